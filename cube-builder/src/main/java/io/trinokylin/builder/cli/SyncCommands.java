@@ -1,0 +1,116 @@
+package io.trinokylin.builder.cli;
+
+import io.trinokylin.builder.FailedException;
+import io.trinokylin.builder.Progress;
+import io.trinokylin.builder.Workspace;
+import io.trinokylin.builder.plan.Action;
+import io.trinokylin.store.db.SavedCube;
+import io.trinokylin.store.job.Job;
+import io.trinokylin.store.job.JobRequest;
+import io.trinokylin.store.time.Interval;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The commands that keep cubes current. */
+final class SyncCommands {
+    private SyncCommands() {}
+
+    private static List<SavedCube> cubes(Workspace workspace, @Nullable String name) {
+        List<SavedCube> cubes =
+                name == null ? workspace.store().models().cubes(workspace.project()) : List.of(workspace.cube(name));
+        if (cubes.isEmpty()) {
+            throw new FailedException("Project %s has no models in %s. Check --home and --project, or apply a model"
+                    .formatted(workspace.project(), workspace.store().address()));
+        }
+        return cubes;
+    }
+
+    @Command(name = "sync", description = "Builds what is new, updates what changed, merges and expires, once.")
+    static final class Sync extends ActionCommand {
+        @Parameters(paramLabel = "CUBE", arity = "0..1", description = "Default: all of the project's.")
+        private @Nullable String cube;
+
+        @Mixin
+        private SegmentCommands.Tuning tuning;
+
+        @Override
+        public Integer call() {
+            return run(
+                    cubes(workspace(), cube),
+                    new JobRequest(
+                            JobRequest.Action.SYNC, Optional.empty(), Optional.empty(), List.of(), tuning.settings()));
+        }
+    }
+
+    @Command(name = "status", description = "Lists what is stale or not built, and exits with 1 if anything is.")
+    static final class Status extends JsonCommand {
+        @Parameters(paramLabel = "CUBE", arity = "0..1", description = "Default: all of the project's.")
+        private @Nullable String cube;
+
+        @Override
+        public Integer call() {
+            List<ActionCommand.Planned> stale = cubes(workspace(), cube).stream()
+                    .flatMap(saved -> workspace().jobs().plan(saved, JobRequest.of(JobRequest.Action.SYNC)).stream()
+                            .filter(action -> action instanceof Action.Build || action instanceof Action.Update)
+                            .map(action -> new ActionCommand.Planned(saved, action)))
+                    .toList();
+            if (stale.isEmpty() && !json) {
+                console().line("Current.");
+            } else {
+                print(ActionCommand.PLAN, stale);
+            }
+            return stale.isEmpty() ? CubeBuilder.DONE : CubeBuilder.FAILED;
+        }
+    }
+
+    @Command(
+            name = "watch",
+            description = "Runs queued and abandoned jobs, and syncs the project's cubes, until it is stopped.")
+    static final class Watch extends JsonCommand {
+        private static final Duration QUEUE_POLL = Duration.ofSeconds(1);
+
+        @Option(
+                names = "--interval",
+                paramLabel = "LENGTH",
+                description = "How long to wait between syncs. Default: 1m.")
+        private String interval = "1m";
+
+        @Override
+        public Integer call() throws InterruptedException {
+            Duration pause = Interval.parsePositive(interval).typicalLength();
+            console().note("Watching project %s.".formatted(workspace().project()));
+            for (Instant nextSync = Instant.now(); ; Thread.sleep(QUEUE_POLL)) {
+                survive(() -> store().jobs()
+                        .active(workspace().project())
+                        .forEach(job -> survive(() -> show(workspace().jobs().tryRun(job, Progress.SILENT)))));
+                if (!Instant.now().isBefore(nextSync)) {
+                    survive(() -> store().models()
+                            .cubes(workspace().project())
+                            .forEach(cube ->
+                                    survive(() -> show(workspace().jobs().trySync(cube)))));
+                    nextSync = Instant.now().plus(pause);
+                }
+            }
+        }
+
+        private void show(Optional<Job> job) {
+            job.ifPresent(ended -> report(List.of(ended)));
+        }
+
+        /** One cube's trouble, or a passing one of the store or the server, does not end the watch. */
+        private void survive(Runnable work) {
+            try {
+                work.run();
+            } catch (RuntimeException e) {
+                CubeBuilder.report(e, console().err());
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package io.trinokylin.builder.home;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import io.trinokylin.store.BadInputException;
+import io.trinokylin.store.Ids;
+import io.trinokylin.store.db.StoreAddress;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A directory with Trino's configuration and, by default, the store and the warehouse. */
+public final class Home {
+    public static final String VARIABLE = "TRINO_KYLIN_HOME";
+
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\{ENV:([\\w-]+)}");
+
+    private final Path directory;
+
+    /** Opens a home, and fills it with the product's defaults if it has no configuration yet. */
+    public Home(Path directory) {
+        this.directory = directory.toAbsolutePath().normalize();
+        try {
+            Files.createDirectories(resolve("data"));
+            Files.createDirectories(resolve("var"));
+            if (Files.notExists(resolve("etc"))) {
+                copyDefaults();
+            }
+        } catch (IOException e) {
+            throw new BadInputException("Cannot use %s as the home: %s".formatted(this.directory, e));
+        }
+    }
+
+    /** Returns the directory that holds the product's jars and its default configuration. */
+    static Path product() {
+        return Path.of(
+                requireNonNull(System.getProperty("trino-kylin.product"), "Start the builder with bin/cube-builder"));
+    }
+
+    private void copyDefaults() throws IOException {
+        Path defaults = product().resolve("etc");
+        Path staged = resolve("var").resolve("etc-" + Ids.random());
+        try (Stream<Path> files = Files.walk(defaults)) {
+            for (Path file : files.toList()) {
+                Files.copy(file, staged.resolve(defaults.relativize(file).toString()));
+            }
+        }
+        try {
+            Files.move(staged, resolve("etc"), StandardCopyOption.ATOMIC_MOVE);
+        } catch (FileSystemException e) {
+            if (Files.notExists(resolve("etc"))) {
+                throw e;
+            }
+            MoreFiles.deleteRecursively(staged, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+    }
+
+    public Path directory() {
+        return directory;
+    }
+
+    public Path resolve(String name) {
+        return directory.resolve(name);
+    }
+
+    /** Returns the store that the home's file for the catalog names or, if it has none, that its kylin catalog does. */
+    public StoreAddress store(String catalog) {
+        Path file = Optional.of(resolve("etc/catalog/" + catalog + ".properties"))
+                .filter(path -> Files.exists(path) && read(path).containsKey("kylin.metadata.url"))
+                .orElse(resolve("etc/catalog/kylin.properties"));
+        Properties properties = read(file);
+        Function<String, Optional<String>> property =
+                name -> Optional.ofNullable(properties.getProperty(name)).map(value -> expand(value.strip(), file));
+        return new StoreAddress(
+                property.apply("kylin.metadata.url")
+                        .orElseThrow(() -> new BadInputException(file + " does not set kylin.metadata.url")),
+                property.apply("kylin.metadata.user"),
+                property.apply("kylin.metadata.password"));
+    }
+
+    /** Returns the properties of Trino's JDBC driver that the home sets, such as the user and TLS. */
+    public Map<String, String> connection() {
+        Path file = resolve("etc/connection.properties");
+        Map<String, String> properties = new HashMap<>(Map.of("user", System.getProperty("user.name")));
+        if (Files.exists(file)) {
+            Maps.fromProperties(read(file)).forEach((name, value) -> properties.put(name, expand(value.strip(), file)));
+        }
+        return properties;
+    }
+
+    private static Properties read(Path file) {
+        Properties properties = new Properties();
+        try (InputStream input = Files.newInputStream(file)) {
+            properties.load(input);
+        } catch (IOException e) {
+            throw new BadInputException("Cannot read %s: %s".formatted(file, e));
+        }
+        return properties;
+    }
+
+    /** Fills in environment variables as Trino does. */
+    private String expand(String value, Path file) {
+        return REFERENCE.matcher(value).replaceAll(match -> {
+            String found = match.group(1).equals(VARIABLE) ? directory.toString() : System.getenv(match.group(1));
+            if (found == null) {
+                throw new BadInputException(
+                        "%s refers to the environment variable %s, which is not set".formatted(file, match.group(1)));
+            }
+            return Matcher.quoteReplacement(found);
+        });
+    }
+}

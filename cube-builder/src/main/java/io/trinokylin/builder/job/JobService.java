@@ -1,0 +1,172 @@
+package io.trinokylin.builder.job;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.trinokylin.builder.Progress;
+import io.trinokylin.builder.plan.Action;
+import io.trinokylin.builder.plan.Planner;
+import io.trinokylin.builder.source.Source;
+import io.trinokylin.builder.source.Surveyor;
+import io.trinokylin.builder.source.TrinoSources;
+import io.trinokylin.builder.trino.Trino;
+import io.trinokylin.store.db.SavedCube;
+import io.trinokylin.store.db.Store;
+import io.trinokylin.store.job.Job;
+import io.trinokylin.store.job.JobRequest;
+import io.trinokylin.store.job.JobStatus;
+import io.trinokylin.store.segment.Segment;
+import io.trinokylin.store.settings.Setting;
+import io.trinokylin.store.settings.Settings;
+import io.trinokylin.store.task.Task;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** What can be done with cubes and jobs, whoever asks. */
+public final class JobService {
+    private static final Duration POLL = Duration.ofMillis(250);
+    private static final int DIRECTORIES_PER_CALL = 500;
+
+    private final Store store;
+    private final Trino trino;
+    private final Surveyor surveyor;
+    private final Notifier notifier;
+
+    /** Creates the service. Things that go wrong without failing a request, such as a notification, go to the warnings. */
+    public JobService(Store store, Trino trino, Consumer<String> warnings) {
+        this.store = store;
+        this.trino = trino;
+        this.surveyor = new Surveyor(store);
+        this.notifier = new Notifier(warnings);
+    }
+
+    /** Returns what a request would do first. A sync may merge more once that is done. */
+    public List<Action> plan(SavedCube cube, JobRequest request) {
+        List<Segment> segments = store.segments().list(cube.id());
+        Planner planner = new Planner(
+                cube, segments, request, store.projects().settings(cube).with(request.settings()));
+        boolean sync = request.action() == JobRequest.Action.SYNC;
+        List<Action> actions = Stream.concat(
+                        sync ? planner.expire().stream() : Stream.empty(),
+                        planner.plan(() -> survey(cube, segments)).stream())
+                .toList();
+        return sync && actions.isEmpty() ? planner.housekeeping() : actions;
+    }
+
+    private Source survey(SavedCube cube, List<Segment> segments) {
+        return JobWork.retrying(() -> surveyor.survey(new TrinoSources(trino), cube, segments), Progress.SILENT);
+    }
+
+    /** Carries out a request, after any equal one that is under way. Returns the job that did it, or nothing if there was nothing to do. */
+    public Optional<Job> execute(SavedCube cube, JobRequest request, Progress progress) {
+        List<Job> ahead = store.jobs().active(cube.project()).stream()
+                .filter(job -> job.cube().equals(cube.name()))
+                .toList();
+        Optional<Job> same = ahead.stream()
+                .filter(job -> job.request().equals(request))
+                .findFirst()
+                .map(job -> await(job.id(), progress));
+        if (same.isPresent()
+                && (same.get().status() != JobStatus.FINISHED || request.action() == JobRequest.Action.REFRESH)) {
+            return same;
+        }
+        // What another job is about to publish may be what this request is for.
+        boolean waits = ahead.size() > same.stream().count();
+        return !waits && plan(cube, request).isEmpty()
+                ? same
+                : Optional.of(await(store.jobs().submit(cube, request).id(), progress));
+    }
+
+    /** Runs a job, or waits for whoever does, and returns it once it has stopped. */
+    public Job await(long id, Progress progress) {
+        boolean announced = false;
+        for (Job job = store.jobs().get(id); ; job = store.jobs().get(id)) {
+            if (!job.status().active()) {
+                return job;
+            }
+            Job waiting = job;
+            // An abandoned job keeps its cube until someone finishes it.
+            Job next = store.jobs().active(job.project()).stream()
+                    .filter(other -> other.cube().equals(waiting.cube()) && other.abandoned())
+                    .findFirst()
+                    .orElse(job);
+            if (tryRun(next, progress).isEmpty()) {
+                if (!announced) {
+                    progress.step(
+                            job.status() == JobStatus.RUNNING
+                                    ? "Waiting for the builder that is running job " + id
+                                    : "Job %d is waiting for other jobs".formatted(id));
+                }
+                announced = true;
+                progress.advance(job.progress());
+                Uninterruptibles.sleepUninterruptibly(POLL);
+            }
+        }
+    }
+
+    /** Syncs a cube if it needs it and no job is at work on it. */
+    public Optional<Job> trySync(SavedCube cube) {
+        JobRequest sync = JobRequest.of(JobRequest.Action.SYNC);
+        boolean busy = store.jobs().active(cube.project()).stream()
+                .anyMatch(job -> job.cube().equals(cube.name()));
+        return busy || plan(cube, sync).isEmpty()
+                ? Optional.empty()
+                : tryRun(store.jobs().submit(cube, sync), Progress.SILENT);
+    }
+
+    /** Runs a job if it can start now, and returns it as it ended. */
+    public Optional<Job> tryRun(Job job, Progress progress) {
+        Settings settings = settings(job);
+        Optional<Job> ended = store.jobs()
+                .claim(job.id(), settings.get(Setting.LEASE).typicalLength(), settings.get(Setting.MAX_RUNNING_JOBS))
+                .flatMap(lease -> new JobRun(store, job, lease, trino, settings, progress).run(surveyor));
+        ended.ifPresent(result -> notifier.announce(result, settings));
+        return ended;
+    }
+
+    private Settings settings(Job job) {
+        return store.models().cubes(job.project()).stream()
+                .filter(cube -> cube.name().equals(job.cube()))
+                .findFirst()
+                .map(store.projects()::settings)
+                .orElseGet(() -> store.projects().settings(job.project()))
+                .with(job.request().settings());
+    }
+
+    /** Ends a job for good, stops its queries, and deletes the files that it did not publish. */
+    public Job discard(long id) {
+        boolean repeated = store.jobs().get(id).status() == JobStatus.DISCARDED;
+        Job job = store.jobs().discard(id);
+        List<String> unpublished = store.directories().garbage(Instant.EPOCH, Optional.of(id));
+        if (!unpublished.isEmpty()) {
+            trino.killQueriesOf(id);
+            delete(unpublished);
+        }
+        if (!repeated) {
+            notifier.announce(job, settings(job));
+        }
+        return job;
+    }
+
+    /** Returns the directories that no segment, job or query of the server can need, and that have been unused for so long. */
+    public List<String> garbage(Duration minAge) {
+        Instant now = Instant.now();
+        List<String> candidates = store.directories().garbage(now.minus(minAge), Optional.empty());
+        if (candidates.isEmpty()) {
+            return candidates;
+        }
+        return store.directories()
+                .garbage(now.minus(Comparators.max(minAge, trino.longestRunningQuery())), Optional.empty());
+    }
+
+    public void delete(List<String> directories) {
+        for (List<String> batch : Lists.partition(directories, DIRECTORIES_PER_CALL)) {
+            trino.query(Task.delete(batch), "CALL " + Task.table(Task.DELETE) + "()");
+            store.directories().forget(batch);
+        }
+    }
+}

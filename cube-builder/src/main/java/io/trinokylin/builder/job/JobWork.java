@@ -1,0 +1,190 @@
+package io.trinokylin.builder.job;
+
+import com.google.common.base.Suppliers;
+import com.google.common.util.concurrent.AtomicDouble;
+import com.google.common.util.concurrent.AtomicDoubleArray;
+import io.trinokylin.builder.FailedException;
+import io.trinokylin.builder.Progress;
+import io.trinokylin.builder.plan.Action;
+import io.trinokylin.builder.plan.Planner;
+import io.trinokylin.builder.source.Source;
+import io.trinokylin.builder.source.SourceChangedException;
+import io.trinokylin.builder.source.Surveyor;
+import io.trinokylin.builder.source.TrinoSources;
+import io.trinokylin.builder.trino.QueryException;
+import io.trinokylin.builder.trino.Trino;
+import io.trinokylin.store.db.SavedCube;
+import io.trinokylin.store.db.Store;
+import io.trinokylin.store.job.Job;
+import io.trinokylin.store.job.JobRequest;
+import io.trinokylin.store.job.Lease;
+import io.trinokylin.store.model.Formula;
+import io.trinokylin.store.segment.Segment;
+import io.trinokylin.store.settings.Setting;
+import io.trinokylin.store.settings.Settings;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.DoubleConsumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out a job's request, while someone else keeps its lease alive. */
+final class JobWork {
+    private static final int ATTEMPTS = 3;
+
+    private final Store store;
+    private final Surveyor surveyor;
+    private final Job job;
+    private final Lease lease;
+    private final Trino trino;
+    private final Settings settings;
+    private final Progress progress;
+
+    JobWork(Store store, Surveyor surveyor, Job job, Lease lease, Trino trino, Settings settings, Progress progress) {
+        this.store = store;
+        this.surveyor = surveyor;
+        this.job = job;
+        this.lease = lease;
+        this.trino = trino;
+        this.settings = settings;
+        this.progress = progress;
+    }
+
+    void run() {
+        retrying(
+                () -> {
+                    attempt();
+                    return job;
+                },
+                progress);
+    }
+
+    /** Tries again a few times if the source changes under the work. */
+    static <T> T retrying(Supplier<T> work, Progress progress) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return work.get();
+            } catch (SourceChangedException | QueryException e) {
+                if (attempt == ATTEMPTS || (e instanceof QueryException failure && !failure.suggestsSourceChange())) {
+                    throw e;
+                }
+                progress.step(e.getMessage() + ". Looking at the source again");
+            }
+        }
+    }
+
+    private void attempt() {
+        SavedCube cube = store.models().cube(job.project(), job.cube());
+        TrinoSources sources = new TrinoSources(trino);
+        List<Segment> segments = store.segments().list(cube.id());
+        Supplier<Source> source = Suppliers.memoize(() -> surveyor.survey(sources, cube, segments));
+        Supplier<Snapshots> snapshots = Suppliers.memoize(() -> {
+            checkForms(sources, cube);
+            // A refresh is how damaged files are replaced, so it reuses none.
+            List<Segment> reusable = job.request().action() == JobRequest.Action.REFRESH ? List.of() : segments;
+            return new Snapshots(
+                    new Passes(store, lease, trino, stepsOnly()),
+                    cube,
+                    source.get(),
+                    reusable,
+                    settings.get(Setting.MAX_LOOKUP_ROWS));
+        });
+        Function<Passes, FactPass> facts = passes -> new FactPass(passes, cube, source.get(), snapshots.get());
+        Supplier<Planner> planner =
+                () -> new Planner(cube, store.segments().list(cube.id(), segments), job.request(), settings);
+
+        boolean sync = job.request().action() == JobRequest.Action.SYNC;
+        if (sync) {
+            execute(cube, planner.get().expire(), facts);
+        }
+        execute(cube, planner.get().plan(source), facts);
+        for (List<Action> round = sync ? planner.get().housekeeping() : List.of();
+                !round.isEmpty();
+                round = planner.get().housekeeping()) {
+            execute(cube, round, facts);
+        }
+    }
+
+    /** The stored form must be what this server makes of the SQL, or cuboids would hold one thing under the name of another. */
+    private static void checkForms(TrinoSources sources, SavedCube cube) {
+        for (Formula formula : cube.cube().formulas()) {
+            if (formula.asColumn().isEmpty()
+                    && !sources.capture(formula.sql(), formula.columns()).equals(formula.form())) {
+                throw new FailedException(
+                        "Trino now reads %s differently than when model %s was applied. Apply the model again"
+                                .formatted(formula.sql(), cube.model().name()));
+            }
+        }
+    }
+
+    private void execute(SavedCube cube, List<Action> actions, Function<Passes, FactPass> facts) {
+        AtomicDoubleArray done = new AtomicDoubleArray(actions.size());
+        AtomicDouble total = new AtomicDouble();
+        AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
+        try (ExecutorService threads = Executors.newFixedThreadPool(settings.get(Setting.PARALLEL_SEGMENTS))) {
+            IntStream.range(0, actions.size())
+                    .forEach(index -> threads.execute(() -> {
+                        Progress own = share(fraction -> progress.advance(total.addAndGet(
+                                        Math.max(0, fraction - done.getAndAccumulate(index, fraction, Math::max)))
+                                / actions.size()));
+                        try {
+                            if (failure.get() == null) {
+                                execute(cube, actions.get(index), new Passes(store, lease, trino, own), facts);
+                                own.advance(1);
+                            }
+                        } catch (RuntimeException | Error e) {
+                            failure.compareAndSet(
+                                    null, e instanceof RuntimeException known ? known : new IllegalStateException(e));
+                        }
+                    }));
+        }
+        RuntimeException first = failure.get();
+        if (first != null) {
+            throw first;
+        }
+    }
+
+    private void execute(SavedCube cube, Action action, Passes passes, Function<Passes, FactPass> facts) {
+        switch (action) {
+            case Action.Build build ->
+                publish(
+                        cube,
+                        build.replaced().stream().toList(),
+                        facts.apply(passes).build(build.range(), build.cuboids()));
+            case Action.Update update ->
+                publish(
+                        cube,
+                        List.of(update.segment()),
+                        new SegmentUpdate(facts.apply(passes), update.segment(), update.cuboids()).run());
+            case Action.Merge merge -> publish(cube, merge.segments(), SegmentMerge.run(passes, cube, merge));
+            case Action.Replace replace -> store.segments().publish(lease, cube, replace.removed(), replace.added());
+        }
+    }
+
+    private void publish(SavedCube cube, List<Segment> replaced, Segment segment) {
+        store.segments().publish(lease, cube, replaced, List.of(segment));
+    }
+
+    private Progress stepsOnly() {
+        return share(_ -> {});
+    }
+
+    /** Returns a view of the job's progress that tells someone else of the fractions. */
+    private Progress share(DoubleConsumer fractions) {
+        return new Progress() {
+            @Override
+            public void step(String name) {
+                progress.step(name);
+            }
+
+            @Override
+            public void advance(double fraction) {
+                fractions.accept(fraction);
+            }
+        };
+    }
+}

@@ -1,0 +1,82 @@
+package io.trinokylin.builder.job;
+
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import io.trinokylin.builder.plan.Action;
+import io.trinokylin.builder.plan.Merges;
+import io.trinokylin.store.db.SavedCube;
+import io.trinokylin.store.model.Join;
+import io.trinokylin.store.segment.Bounds;
+import io.trinokylin.store.segment.Segment;
+import io.trinokylin.store.segment.SourceFile;
+import io.trinokylin.store.segment.StoredTable;
+import io.trinokylin.store.task.Output;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Makes adjacent segments one, from their cuboids alone. */
+final class SegmentMerge {
+    private SegmentMerge() {}
+
+    static Segment run(Passes passes, SavedCube cube, Action.Merge merge) {
+        List<Segment> segments = merge.segments();
+        Segment first = segments.getFirst();
+        String step = "Merge %d segments into %s".formatted(segments.size(), Segment.name(merge.range()));
+        List<Output.Target> targets =
+                Merges.cuboids(cube, first).stream().map(cube::target).toList();
+        Map<Output.Target, StoredTable> rows = Maps.toMap(
+                targets,
+                target -> concat(
+                        segments,
+                        segment -> segment.smallest(target.dimensionIds(), target.stateIds())
+                                .orElseThrow()));
+        Map<Output.Target, StoredTable> tables =
+                passes.derive(step, targets, target -> requireNonNull(rows.get(target)), "true");
+        Map<String, StoredTable> keys = cube.model().joins().stream()
+                .collect(toImmutableMap(
+                        Join::id,
+                        join -> passes.settle(
+                                step,
+                                FactPass.keysOf(join),
+                                concat(
+                                        segments,
+                                        segment -> requireNonNull(
+                                                segment.joinKeys().get(join.id()))),
+                                1)));
+        Map<String, SourceFile> files = segments.stream()
+                .flatMap(segment -> segment.files().stream())
+                .collect(toImmutableMap(
+                        SourceFile::version,
+                        file -> file,
+                        (left, right) -> new SourceFile(
+                                left.version(),
+                                left.partition(),
+                                left.span(),
+                                left.content().plus(right.content()))));
+        return Segment.of(
+                merge.range(),
+                first.layout(),
+                List.copyOf(files.values()),
+                ImmutableMap.copyOf(Maps.filterKeys(first.lookups(), keys::containsKey)),
+                keys,
+                segments.stream().map(Segment::bounds).reduce(Bounds::span).orElseThrow(),
+                targets.stream()
+                        .map(target -> requireNonNull(tables.get(target)))
+                        .toList(),
+                first.excluded());
+    }
+
+    private static StoredTable concat(List<Segment> segments, Function<Segment, StoredTable> table) {
+        StoredTable first = table.apply(segments.getFirst());
+        return new StoredTable(
+                first.dimensions(),
+                first.states(),
+                segments.stream()
+                        .flatMap(segment -> table.apply(segment).files().stream())
+                        .toList());
+    }
+}

@@ -1,0 +1,183 @@
+package io.trinokylin.builder.job;
+
+import static java.util.Locale.ENGLISH;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import io.trinokylin.builder.FailedException;
+import io.trinokylin.builder.plan.Drift;
+import io.trinokylin.builder.source.ListedFile;
+import io.trinokylin.builder.source.Source;
+import io.trinokylin.builder.source.TrinoSources;
+import io.trinokylin.store.Sql;
+import io.trinokylin.store.db.SavedCube;
+import io.trinokylin.store.measure.State;
+import io.trinokylin.store.model.Column;
+import io.trinokylin.store.model.Join;
+import io.trinokylin.store.model.StoredColumn;
+import io.trinokylin.store.segment.Layout;
+import io.trinokylin.store.segment.LookupVersion;
+import io.trinokylin.store.segment.Segment;
+import io.trinokylin.store.segment.StoredTable;
+import io.trinokylin.store.task.Output;
+import io.trinokylin.store.task.Task;
+import io.trinokylin.store.task.Written;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The snapshots of a cube's lookups as one survey found them. Each is taken once, or reused from a segment. */
+final class Snapshots {
+
+    private final Passes passes;
+    private final SavedCube cube;
+    private final Source source;
+    private final List<Segment> segments;
+    private final int maxRows;
+    private final Map<Join, LookupVersion> taken = new HashMap<>();
+    private final Map<StoredTable, Boolean> differing = new ConcurrentHashMap<>();
+
+    Snapshots(Passes passes, SavedCube cube, Source source, List<Segment> segments, int maxRows) {
+        this.passes = passes;
+        this.cube = cube;
+        this.source = source;
+        this.segments = segments;
+        this.maxRows = maxRows;
+    }
+
+    List<Column> columns(Join join) {
+        return cube.model().columns(cube.cube(), join.alias());
+    }
+
+    static List<StoredColumn> stored(List<Column> columns) {
+        return columns.stream().map(column -> column.formula().stored()).toList();
+    }
+
+    synchronized LookupVersion current(Join join) {
+        return taken.computeIfAbsent(
+                join,
+                _ -> segments.stream()
+                        .flatMap(segment -> Stream.ofNullable(segment.lookups().get(join.id())))
+                        .filter(built ->
+                                Drift.isCurrent(built, source.lookup(join)) && Drift.hasColumns(cube, join, built))
+                        .findFirst()
+                        .orElseGet(() -> take(join)));
+    }
+
+    private LookupVersion take(Join join) {
+        Source.Table table = source.lookup(join);
+        List<Column> columns = columns(join);
+        Layout layout = table.info().layout().narrow(Lists.transform(columns, Column::name));
+        Output.Target target = new Output.Target(stored(columns), List.of(State.ROWS.stored()));
+        Written written = passes.run(
+                "Snapshot " + join.table(),
+                directory -> Task.describe(join.table())
+                        .pin(ListedFile.pin(table.files()))
+                        .writing(new Output(
+                                directory, target.dimensions(), List.of(), List.of(), false, List.of(target))),
+                "SELECT * FROM " + Column.select(columns, join.table()),
+                result -> {
+                    new TrinoSources(passes.trino()).checkUnchanged(join.table(), layout, table.files());
+                    check(
+                            join,
+                            target.in(result.tables().getFirst()),
+                            result.tables().getFirst().rows());
+                });
+        return new LookupVersion(table.version(), layout, written.tables().getFirst());
+    }
+
+    private void check(Join join, Task.Input snapshot, long rows) {
+        if (rows > maxRows) {
+            throw new FailedException(String.format(
+                    ENGLISH,
+                    "Lookup %s has %,d rows, and a snapshot holds at most %,d, because every node keeps it in memory. "
+                            + "Join it into the fact table beforehand, or raise the setting max_lookup_rows",
+                    join.table(),
+                    rows,
+                    maxRows));
+        }
+        List<String> key = join.primaryKey().stream()
+                .map(Column::id)
+                .distinct()
+                .map(Sql::identifier)
+                .toList();
+        String sql =
+                "SELECT sum(%1$s), %2$s FROM %3$s WHERE %4$s IS NOT NULL GROUP BY %2$s HAVING sum(%1$s) > 1 ORDER BY %2$s LIMIT 1"
+                        .formatted(
+                                Sql.identifier(State.ROWS.id()),
+                                String.join(", ", key),
+                                Task.table("snapshot"),
+                                String.join(" IS NOT NULL AND ", key));
+        for (List<@Nullable Object> row : passes.trino()
+                .query(Task.NOTHING.reading(Map.of("snapshot", snapshot)), sql)
+                .rows()) {
+            String values = Streams.zip(
+                            join.primaryKey().stream().distinct(),
+                            row.stream().skip(1),
+                            (column, value) -> column.name() + " = " + value)
+                    .collect(joining(", "));
+            throw new FailedException(
+                    "Lookup %s has a duplicate key: %s rows have %s. Each key must be there once, or the join would count fact rows twice"
+                            .formatted(join.table(), row.getFirst(), values));
+        }
+    }
+
+    /** Returns whether the rows that a segment refers to differ between its snapshot and the current one, in a column that its cuboids hold. */
+    boolean affects(Join join, Segment segment) {
+        LookupVersion old = requireNonNull(segment.lookups().get(join.id()));
+        if (join.frozen() || Drift.isCurrent(old, source.lookup(join))) {
+            return false;
+        }
+        Set<Column> inCuboids = Streams.concat(
+                        join.primaryKey().stream(),
+                        cube.cube().formulas().stream().flatMap(formula -> formula.columns().stream()),
+                        cube.model().joins().stream().flatMap(other -> other.foreignKey().stream()))
+                .collect(toSet());
+        List<Column> compared = columns(join).stream()
+                .filter(column -> inCuboids.contains(column)
+                        && old.snapshot().dimensions().contains(column.id()))
+                .toList();
+        Task task = Task.NOTHING.reading(Map.of(
+                "old",
+                        new Task.Input(
+                                stored(compared), List.of(), old.snapshot().files()),
+                "new",
+                        new Task.Input(
+                                stored(compared),
+                                List.of(),
+                                current(join).snapshot().files()),
+                "keys",
+                        FactPass.keysOf(join)
+                                .in(requireNonNull(segment.joinKeys().get(join.id())))));
+        // EXCEPT takes the two zeros of floating point as one, so their signs are compared too.
+        String columns = compared.stream()
+                .map(column -> Sql.identifier(column.id())
+                        + (column.type().matches("real|double") ? ", 1 / " + Sql.identifier(column.id()) : ""))
+                .collect(joining(", "));
+        String changed =
+                "((SELECT %1$s FROM %2$s EXCEPT SELECT %1$s FROM %3$s) UNION ALL (SELECT %1$s FROM %3$s EXCEPT SELECT %1$s FROM %2$s))"
+                        .formatted(columns, Task.table("old"), Task.table("new"));
+        String condition = join.keys().stream()
+                .map(key -> "k.%s = c.%s"
+                        .formatted(
+                                Sql.identifier(key.foreign().id()),
+                                Sql.identifier(key.primary().id())))
+                .collect(joining(" AND "));
+        return differing.computeIfAbsent(old.snapshot(), _ -> exists(task, changed))
+                && exists(task, "%s k JOIN %s c ON %s".formatted(Task.table("keys"), changed, condition));
+    }
+
+    private boolean exists(Task task, String relation) {
+        return !passes.trino()
+                .query(task, "SELECT 1 FROM " + relation + " LIMIT 1")
+                .rows()
+                .isEmpty();
+    }
+}

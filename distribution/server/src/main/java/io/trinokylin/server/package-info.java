@@ -1,0 +1,5 @@
+/** The Trino that cube-builder starts. */
+@NullMarked
+package io.trinokylin.server;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,8 @@
+package io.trinokylin.store;
+
+/** The user asked for something that cannot be done as asked. The message names the cause and, where it can, the fix. */
+public final class BadInputException extends RuntimeException {
+    public BadInputException(String message) {
+        super(message);
+    }
+}

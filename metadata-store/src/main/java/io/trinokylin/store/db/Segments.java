@@ -1,0 +1,105 @@
+package io.trinokylin.store.db;
+
+import static com.google.common.base.Preconditions.checkState;
+import static io.airlift.json.JsonCodec.jsonCodec;
+
+import com.google.common.collect.Maps;
+import io.airlift.json.JsonCodec;
+import io.trinokylin.store.BadInputException;
+import io.trinokylin.store.job.Lease;
+import io.trinokylin.store.segment.Segment;
+import io.trinokylin.store.time.TimeRange;
+import java.util.List;
+import java.util.Map;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
+
+/** The published segments. */
+public final class Segments {
+    private static final JsonCodec<Segment> CODEC = jsonCodec(Segment.class);
+
+    private final Database database;
+
+    Segments(Database database) {
+        this.database = database;
+    }
+
+    /** Returns a cube's segments, oldest first. */
+    public List<Segment> list(String cubeId) {
+        return list(cubeId, List.of());
+    }
+
+    /** Returns a cube's segments, oldest first, and takes those that have not changed from an earlier answer. */
+    public List<Segment> list(String cubeId, List<Segment> earlier) {
+        Map<String, Segment> known = Maps.uniqueIndex(earlier, Segment::id);
+        return database
+                .read(handle -> handle.select("SELECT id, content FROM segments WHERE cube_id = ?", cubeId)
+                        .map((row, _) -> {
+                            Segment segment = known.get(row.getString(1));
+                            return segment != null ? segment : CODEC.fromJson(row.getString(2));
+                        })
+                        .list())
+                .stream()
+                .sorted(Segment.BY_TIME)
+                .toList();
+    }
+
+    /** Swaps segments in one transaction, provided that the lease holds and that no two segments then overlap. */
+    public void publish(Lease lease, SavedCube cube, List<Segment> removed, List<Segment> added) {
+        database.revise(handle -> {
+            Jobs.check(handle, lease);
+            if (handle.select("SELECT count(*) FROM cubes WHERE id = ?", cube.id())
+                            .mapTo(int.class)
+                            .one()
+                    == 0) {
+                throw new StoreException(
+                        "Cube %s was dropped or redefined while the job ran".formatted(cube.name()), null);
+            }
+            removed.forEach(
+                    segment -> checkState(delete(handle, segment.id()), "Segment %s is already gone", segment.name()));
+            added.forEach(segment -> insert(handle, cube, segment));
+        });
+    }
+
+    private static void insert(Handle handle, SavedCube cube, Segment segment) {
+        Long start =
+                segment.range().map(range -> TimeRange.toMillis(range.start())).orElse(null);
+        Long end = segment.range().map(range -> TimeRange.toMillis(range.end())).orElse(null);
+        Query overlapping = segment.range().isPresent()
+                ? handle.select(
+                        "SELECT count(*) FROM segments WHERE cube_id = ? AND range_start < ? AND range_end > ?",
+                        cube.id(),
+                        end,
+                        start)
+                : handle.select("SELECT count(*) FROM segments WHERE cube_id = ? AND range_start IS NULL", cube.id());
+        if (overlapping.mapTo(int.class).one() > 0) {
+            throw new BadInputException(
+                    "Segment %s would overlap another segment of cube %s".formatted(segment.name(), cube.name()));
+        }
+        handle.createUpdate("INSERT INTO segments VALUES (?, ?, ?, ?, ?)")
+                .bind(0, segment.id())
+                .bind(1, cube.id())
+                .bind(2, start)
+                .bind(3, end)
+                .bind(4, CODEC.toJson(segment))
+                .execute();
+        segment.directories()
+                .forEach(directory ->
+                        handle.execute("INSERT INTO segment_directories VALUES (?, ?)", segment.id(), directory));
+    }
+
+    static List<String> ids(Handle handle, String cubeId) {
+        return handle.select("SELECT id FROM segments WHERE cube_id = ?", cubeId)
+                .mapTo(String.class)
+                .list();
+    }
+
+    static boolean delete(Handle handle, String id) {
+        handle.execute(
+                "UPDATE directories SET released_at = ? WHERE name IN (SELECT directory FROM segment_directories WHERE segment_id = ?)",
+                System.currentTimeMillis(),
+                id);
+        handle.execute("DELETE FROM segment_directories WHERE segment_id = ?", id);
+        return handle.execute("DELETE FROM segments WHERE id = ?", id) == 1;
+    }
+}

@@ -1,0 +1,63 @@
+package io.trinokylin.store.listing;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The columns in which one kind of thing is listed. */
+public record Listing<T>(List<Field<T>> fields) {
+    /** A column. Its values are String, Long or Boolean, as its kind says, or null. */
+    public record Field<T>(String name, Class<?> kind, Function<T, @Nullable Object> value) {}
+
+    public static <T> Listing<T> of() {
+        return new Listing<>(List.of());
+    }
+
+    public Listing<T> text(String name, Function<T, String> value) {
+        return with(new Field<>(name, String.class, value::apply));
+    }
+
+    public Listing<T> optional(String name, Function<T, Optional<?>> value) {
+        return with(new Field<>(
+                name,
+                String.class,
+                item -> value.apply(item).map(Object::toString).orElse(null)));
+    }
+
+    public Listing<T> number(String name, ToLongFunction<T> value) {
+        return with(new Field<>(name, Long.class, value::applyAsLong));
+    }
+
+    public Listing<T> flag(String name, Predicate<T> value) {
+        return with(new Field<>(name, Boolean.class, value::test));
+    }
+
+    private Listing<T> with(Field<T> field) {
+        return new Listing<>(Stream.concat(fields.stream(), Stream.of(field)).toList());
+    }
+
+    public List<String> names() {
+        return fields.stream().map(Field::name).toList();
+    }
+
+    public List<List<@Nullable Object>> rows(List<T> items) {
+        return items.stream()
+                .map(item -> fields.stream()
+                        .<@Nullable Object>map(field -> field.value().apply(item))
+                        .toList())
+                .toList();
+    }
+
+    /** Returns one item's values by their columns' names. */
+    public Map<String, @Nullable Object> fieldsOf(T item) {
+        Map<String, @Nullable Object> values = new LinkedHashMap<>();
+        fields.forEach(field -> values.put(field.name(), field.value().apply(item)));
+        return values;
+    }
+}

@@ -1,0 +1,54 @@
+package io.trinokylin.store.model;
+
+import io.trinokylin.store.measure.Measure;
+import io.trinokylin.store.measure.State;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Dimensions, measures, and the cuboids to build of them.
+ *
+ * @param derived lookup columns that stay out of the cuboids, and are found through the join's key
+ * @param settings overrides of the project's settings
+ */
+public record Cube(
+        String name,
+        String description,
+        List<NamedFormula> dimensions,
+        List<Column> derived,
+        List<Measure> measures,
+        List<Cuboid> cuboids,
+        RefreshPolicy refresh,
+        Map<String, String> settings) {
+    /** Returns what each cuboid row stores beside its dimensions. The count of rows comes first. */
+    public List<State> states() {
+        return Stream.concat(Stream.of(State.ROWS), measures.stream().flatMap(measure -> measure.states().stream()))
+                .distinct()
+                .toList();
+    }
+
+    /** Returns the names of those ids that are dimensions of this cube. */
+    public List<String> dimensionNames(List<String> ids) {
+        return ids.stream()
+                .flatMap(id -> dimension(id).stream())
+                .map(NamedFormula::name)
+                .toList();
+    }
+
+    public Optional<NamedFormula> dimension(String id) {
+        return dimensions.stream()
+                .filter(dimension -> dimension.formula().id().equals(id))
+                .findFirst();
+    }
+
+    /** Returns the expressions that a build computes for each row. */
+    public List<Formula> formulas() {
+        return Stream.concat(
+                        dimensions.stream().map(NamedFormula::formula),
+                        states().stream().flatMap(state -> state.arguments().stream()))
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,124 @@
+package io.trinokylin.store.segment;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingLong;
+
+import com.google.common.collect.Streams;
+import io.trinokylin.store.Ids;
+import io.trinokylin.store.model.Join;
+import io.trinokylin.store.time.TimeRange;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The cuboids of one range of a cube, and the exact source that they stand for: the rows of {@code files} that fall in
+ * the range. A segment without cuboids is reserved: it holds its range, and queries there read Hive.
+ *
+ * @param fileFormat the version of the layout of its Parquet files
+ * @param range absent for the undated rows, which are all the rows of a model with no partition column
+ * @param lookups by join id
+ * @param joinKeys by join id, the distinct foreign keys of the segment's rows
+ * @param bounds by dimension id
+ * @param excluded ids of the cuboids that a user chose not to have here, and that sync therefore does not build
+ */
+public record Segment(
+        String id,
+        int fileFormat,
+        Optional<TimeRange> range,
+        Layout layout,
+        List<SourceFile> files,
+        Map<String, LookupVersion> lookups,
+        Map<String, StoredTable> joinKeys,
+        Map<String, Bounds> bounds,
+        List<StoredTable> cuboids,
+        List<String> excluded,
+        Instant builtAt) {
+    public static final int FILE_FORMAT = 1;
+
+    /** Oldest first, with the undated segment last. */
+    public static final Comparator<Segment> BY_TIME =
+            comparing(segment -> segment.range().map(TimeRange::start).orElse(LocalDateTime.MAX));
+
+    public static Segment of(
+            Optional<TimeRange> range,
+            Layout layout,
+            List<SourceFile> files,
+            Map<String, LookupVersion> lookups,
+            Map<String, StoredTable> joinKeys,
+            Map<String, Bounds> bounds,
+            List<StoredTable> cuboids,
+            List<String> excluded) {
+        return new Segment(
+                Ids.random(),
+                FILE_FORMAT,
+                range,
+                layout,
+                files,
+                lookups,
+                joinKeys,
+                bounds,
+                cuboids,
+                excluded,
+                Instant.now());
+    }
+
+    public static Segment reserve(Optional<TimeRange> range) {
+        return of(range, new Layout("", Map.of()), List.of(), Map.of(), Map.of(), Map.of(), List.of(), List.of());
+    }
+
+    public static String name(Optional<TimeRange> range) {
+        return range.map(TimeRange::toString).orElse("undated");
+    }
+
+    public String name() {
+        return name(range);
+    }
+
+    public boolean reserved() {
+        return cuboids.isEmpty();
+    }
+
+    public long sourceRows() {
+        return files.stream().mapToLong(file -> file.content().rows()).sum();
+    }
+
+    public long bytes() {
+        return cuboids.stream().mapToLong(StoredTable::bytes).sum();
+    }
+
+    /** Returns whether some row may have found no match in the join. */
+    public boolean hasOrphans(Join join) {
+        Bounds matched = bounds.get(join.matched().id());
+        return matched == null || matched.min().equals(Optional.of("0"));
+    }
+
+    /** Returns the smallest cuboid that has the given columns. */
+    public Optional<StoredTable> smallest(Collection<String> dimensions, Collection<String> states) {
+        return cuboids.stream()
+                .filter(cuboid -> cuboid.holds(dimensions, states))
+                .min(comparingLong(StoredTable::rows));
+    }
+
+    public Set<String> directories() {
+        return Streams.concat(
+                        cuboids.stream(),
+                        joinKeys.values().stream(),
+                        lookups.values().stream().map(LookupVersion::snapshot))
+                .flatMap(table -> table.files().stream())
+                .map(DataFile::directory)
+                .collect(toImmutableSet());
+    }
+
+    public Segment withCuboids(List<StoredTable> newCuboids, List<String> newExcluded) {
+        return newCuboids.isEmpty()
+                ? reserve(range)
+                : of(range, layout, files, lookups, joinKeys, bounds, newCuboids, newExcluded);
+    }
+}

@@ -1,0 +1,45 @@
+package io.trinokylin.store.task;
+
+import io.trinokylin.store.measure.StoredState;
+import io.trinokylin.store.model.StoredColumn;
+import io.trinokylin.store.segment.StoredTable;
+import java.util.List;
+
+/**
+ * The tables that one insert aggregates its rows into.
+ *
+ * @param columns the columns of the insert; if it takes states, their columns follow these
+ * @param snapshots lookups of which the insert gives only the row's position, from which their dimensions are fetched
+ * @param checksummed columns that make up the {@link Content} of each source file
+ * @param takesStates whether the rows come from cuboids, and so carry states, not their arguments
+ */
+public record Output(
+        String directory,
+        List<StoredColumn> columns,
+        List<Snapshot> snapshots,
+        List<String> checksummed,
+        boolean takesStates,
+        List<Target> targets) {
+    /**
+     * A lookup that the insert has joined.
+     *
+     * @param rowColumn the column of the insert that holds the position, or NULL where no row matched
+     * @param matched the dimension that says whether one did
+     */
+    public record Snapshot(String rowColumn, String matched, Task.Input table) {}
+
+    /** A table to write. */
+    public record Target(List<StoredColumn> dimensions, List<StoredState> states) {
+        public List<String> dimensionIds() {
+            return dimensions.stream().map(StoredColumn::id).toList();
+        }
+
+        public List<String> stateIds() {
+            return states.stream().map(StoredState::id).toList();
+        }
+
+        public Task.Input in(StoredTable table) {
+            return new Task.Input(dimensions, states, table.files());
+        }
+    }
+}

@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+    <modelVersion>4.0.0</modelVersion>
+
+    <parent>
+        <groupId>io.trinokylin</groupId>
+        <artifactId>trino-kylin</artifactId>
+        <version>0.1.0</version>
+        <relativePath>../pom.xml</relativePath>
+    </parent>
+
+    <artifactId>trino-kylin-testing</artifactId>
+    <description>Tests and benchmarks of the packaged product</description>
+
+    <properties>
+        <install.directory>${product.directory}/testing</install.directory>
+    </properties>
+
+    <dependencies>
+        <dependency>
+            <groupId>io.trinokylin</groupId>
+            <artifactId>cube-builder</artifactId>
+            <version>${project.version}</version>
+        </dependency>
+    </dependencies>
+</project>

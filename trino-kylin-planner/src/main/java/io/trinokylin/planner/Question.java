@@ -1,0 +1,54 @@
+package io.trinokylin.planner;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import io.trino.metadata.GlobalFunctionCatalog;
+import io.trino.metadata.ResolvedFunction;
+import io.trino.sql.ir.Expression;
+import io.trino.sql.ir.IrUtils;
+import io.trino.sql.planner.Symbol;
+import io.trino.sql.planner.plan.AggregationNode;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * An aggregation of a {@link Relation}, in expressions over its scans' symbols.
+ *
+ * @param keys by the symbol that the answer gives them
+ * @param aggregates likewise
+ */
+record Question(Relation relation, Map<Symbol, Expression> keys, Map<Symbol, Aggregate> aggregates) {
+    /** One call of a built-in aggregate function. */
+    record Aggregate(
+            ResolvedFunction function, List<Expression> arguments, boolean distinct, Optional<Expression> filter) {
+        Stream<Expression> expressions() {
+            return Stream.concat(arguments.stream(), filter.stream());
+        }
+    }
+
+    static Question of(AggregationNode node, Relation relation) {
+        return new Question(
+                relation,
+                Maps.toMap(node.getGroupingKeys(), relation.definitions()::apply),
+                ImmutableMap.copyOf(Maps.transformValues(node.getAggregations(), call -> {
+                    Refused.unless(call.getOrderingScheme().isEmpty()
+                            && GlobalFunctionCatalog.isBuiltinFunctionName(
+                                    call.getResolvedFunction().name()));
+                    List<Expression> masks = Stream.concat(call.getFilter().stream(), call.getMask().stream())
+                            .map(relation.definitions())
+                            .toList();
+                    return new Aggregate(
+                            call.getResolvedFunction(),
+                            call.getArguments().stream().map(relation::inline).toList(),
+                            call.isDistinct(),
+                            masks.isEmpty() ? Optional.empty() : Optional.of(IrUtils.and(masks)));
+                })));
+    }
+
+    Stream<Expression> expressions() {
+        return Stream.concat(
+                keys.values().stream(), aggregates.values().stream().flatMap(Aggregate::expressions));
+    }
+}

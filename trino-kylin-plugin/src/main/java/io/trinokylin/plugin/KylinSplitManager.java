@@ -1,0 +1,44 @@
+package io.trinokylin.plugin;
+
+import io.trino.plugin.hive.HiveTableHandle;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplitManager;
+import io.trino.spi.connector.ConnectorSplitSource;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.connector.Constraint;
+import io.trino.spi.connector.FixedSplitSource;
+import io.trinokylin.plugin.alone.RawSplitSource;
+import io.trinokylin.plugin.build.BuildTables;
+import io.trinokylin.plugin.build.InputHandle;
+import io.trinokylin.plugin.query.StarHandle;
+import io.trinokylin.plugin.read.CubeHandle;
+import io.trinokylin.plugin.read.CubeSplits;
+import java.util.Set;
+
+/** Routes each request for splits. */
+record KylinSplitManager(ConnectorSplitManager hive, CubeSplits cubes, BuildTables builds)
+        implements ConnectorSplitManager {
+    @Override
+    public ConnectorSplitSource getSplits(
+            ConnectorTransactionHandle transaction,
+            ConnectorSession session,
+            ConnectorTableHandle table,
+            Set<ColumnHandle> dynamicFilterColumns,
+            Constraint constraint) {
+        return switch (table) {
+            case CubeHandle cube -> new FixedSplitSource(cubes.split(cube));
+            case InputHandle input -> new FixedSplitSource(input.splits());
+            case StarHandle star ->
+                RawSplitSource.create(
+                        hive, transaction, session, star.raw().orElseThrow(), dynamicFilterColumns, constraint);
+            default ->
+                builds.pin(
+                        transaction,
+                        session,
+                        (HiveTableHandle) table,
+                        scan -> hive.getSplits(transaction, session, scan, dynamicFilterColumns, constraint));
+        };
+    }
+}

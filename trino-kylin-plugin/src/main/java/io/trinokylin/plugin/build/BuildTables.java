@@ -1,0 +1,181 @@
+package io.trinokylin.plugin.build;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.inject.Inject;
+import io.airlift.slice.Slice;
+import io.trino.plugin.hive.HiveTableHandle;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplitSource;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.SystemTable;
+import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.type.TypeId;
+import io.trino.spi.type.TypeManager;
+import io.trinokylin.plugin.KylinErrorCode;
+import io.trinokylin.plugin.catalog.CubeCatalog;
+import io.trinokylin.plugin.expr.Expr;
+import io.trinokylin.plugin.measure.Accumulators;
+import io.trinokylin.plugin.query.ExprColumn;
+import io.trinokylin.plugin.query.StarHandle;
+import io.trinokylin.plugin.query.StarQuery;
+import io.trinokylin.plugin.source.HiveTables;
+import io.trinokylin.plugin.source.SourceLister;
+import io.trinokylin.store.db.Store;
+import io.trinokylin.store.db.StoreException;
+import io.trinokylin.store.measure.StoredState;
+import io.trinokylin.store.model.StoredColumn;
+import io.trinokylin.store.model.TableName;
+import io.trinokylin.store.task.Task;
+import io.trinokylin.store.task.Written;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Gives a statement the tables of its {@link Task}. For any other statement they do not exist. */
+public final class BuildTables {
+    private final CubeCatalog catalog;
+    private final SourceLister lister;
+    private final Accumulators accumulators;
+    private final CuboidSink.Factory sinks;
+    private final TypeManager types;
+
+    @Inject
+    public BuildTables(
+            CubeCatalog catalog,
+            SourceLister lister,
+            Accumulators accumulators,
+            CuboidSink.Factory sinks,
+            TypeManager types) {
+        this.catalog = catalog;
+        this.lister = lister;
+        this.accumulators = accumulators;
+        this.sinks = sinks;
+        this.types = types;
+    }
+
+    public static boolean owns(SchemaTableName name) {
+        return name.getSchemaName().equals(Task.SCHEMA);
+    }
+
+    static SchemaTableName name(String table) {
+        return new SchemaTableName(Task.SCHEMA, table);
+    }
+
+    public static boolean isTask(ConnectorSession session) {
+        return token(session).isPresent();
+    }
+
+    private static Optional<String> token(ConnectorSession session) {
+        return Optional.ofNullable(session.getIdentity().getExtraCredentials().get(Task.CREDENTIAL));
+    }
+
+    Optional<Task> task(ConnectorSession session) {
+        return token(session)
+                .map(
+                        token -> withStore(store ->
+                                        store.info().flatMap(_ -> store.tasks().find(token)))
+                                .orElseThrow(
+                                        () -> new TrinoException(
+                                                KylinErrorCode.KYLIN_UNKNOWN_TASK,
+                                                "The server's catalog does not know this builder's task. It uses another store than the builder does: compare their kylin.metadata.url")));
+    }
+
+    private <T> T withStore(Function<Store, T> work) {
+        try {
+            return work.apply(catalog.store());
+        } catch (StoreException e) {
+            throw new TrinoException(KylinErrorCode.KYLIN_STORE_ERROR, e.getMessage());
+        }
+    }
+
+    public Optional<ConnectorTableHandle> table(ConnectorSession session, SchemaTableName name) {
+        return task(session).flatMap(task -> switch (name.getTableName()) {
+            case Task.CAPTURE ->
+                Optional.of(new StarHandle(
+                        new StarQuery(
+                                List.of(new StarQuery.Source(
+                                        new TableName(Task.SCHEMA, Task.CAPTURE), Optional.empty())),
+                                List.of()),
+                        List.copyOf(columns(task.columns(), List.of())),
+                        Optional.empty()));
+            case Task.OUTPUT ->
+                task.output()
+                        .map(output -> new OutputHandle(
+                                output,
+                                columns(
+                                        output.columns(),
+                                        output.takesStates()
+                                                ? output.targets().getFirst().states()
+                                                : List.of())));
+            default ->
+                Optional.ofNullable(task.inputs().get(name.getTableName()))
+                        .map(input -> new InputHandle(
+                                name.getTableName(),
+                                Stream.concat(
+                                                columns(input.dimensions(), input.states()).stream(),
+                                                Stream.of(InputHandle.ROW))
+                                        .toList(),
+                                input.files()));
+        });
+    }
+
+    private List<ExprColumn> columns(List<StoredColumn> plain, List<StoredState> states) {
+        return Stream.concat(
+                        plain.stream()
+                                .map(column ->
+                                        new Expr.Field("", column.id(), types.getType(TypeId.of(column.type())))),
+                        states.stream().flatMap(state -> accumulators.columns(state).stream()))
+                .map(ExprColumn::new)
+                .toList();
+    }
+
+    public Optional<SystemTable> systemTable(
+            ConnectorSession session, ConnectorTransactionHandle transaction, SchemaTableName name) {
+        if (!name.getTableName().equals(Task.FILES) && !name.getTableName().equals(Task.LAYOUT)) {
+            return Optional.empty();
+        }
+        return task(session)
+                .flatMap(task -> task.source().map(source -> {
+                    HiveTableHandle table = lister.table(transaction, session, source);
+                    SourceLister.Request request = new SourceLister.Request(
+                            source,
+                            task.pinned()
+                                    .map(pin -> HiveTables.enclose(table, pin.partitions()))
+                                    .orElse(TupleDomain.all()));
+                    return name.getTableName().equals(Task.LAYOUT)
+                            ? SourceTables.layout(table, lister.layout(session, table))
+                            : SourceTables.files(
+                                    table,
+                                    () -> requireNonNull(lister.list(transaction, session, List.of(request))
+                                            .get(request)));
+                }));
+    }
+
+    /** Restricts a scan to the files that the statement's task has pinned, if it has. */
+    public ConnectorSplitSource pin(
+            ConnectorTransactionHandle transaction,
+            ConnectorSession session,
+            HiveTableHandle table,
+            Function<HiveTableHandle, ConnectorSplitSource> splits) {
+        return task(session)
+                .filter(task -> task.source().equals(Optional.of(HiveTables.name(table))))
+                .flatMap(Task::pinned)
+                .map(pin -> lister.pin(transaction, session, table, splits, pin))
+                .orElseGet(() -> splits.apply(table));
+    }
+
+    /** Tells the builder what an insert wrote. Only the files of task attempts that succeeded are among the fragments. */
+    public void finish(ConnectorSession session, OutputHandle output, Collection<Slice> fragments) {
+        Written written = fragments.stream().map(CuboidSink::decode).reduce(sinks.nothing(output), Written::plus);
+        withStore(store -> {
+            store.tasks().report(token(session).orElseThrow(), written);
+            return written;
+        });
+    }
+}

@@ -1,0 +1,122 @@
+package io.trinokylin.plugin.build;
+
+import static java.util.Comparator.comparingInt;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import io.trinokylin.plugin.rollup.Coder;
+import io.trinokylin.plugin.rollup.Comparisons;
+import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.storage.Storage;
+import io.trinokylin.plugin.storage.ValueBounds;
+import io.trinokylin.store.segment.Bounds;
+import io.trinokylin.store.segment.StoredTable;
+import io.trinokylin.store.task.Output;
+import io.trinokylin.store.task.Written;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+
+/**
+ * The targets of one writer. Only the roots, which no other target covers, see the rows of the insert. Each of the
+ * others is computed at the end from its smallest parent.
+ */
+final class CuboidTree {
+    private final CuboidSink.Factory services;
+    private final Output output;
+    private final Map<String, Coder> coders = new LinkedHashMap<>();
+    private final Map<Output.Target, Set<String>> columns;
+    private final List<MemoryCuboid> roots = new ArrayList<>();
+    /** The other targets, by how many columns they have, most first. */
+    private final NavigableMap<Integer, List<Output.Target>> levels = new TreeMap<>(Comparator.reverseOrder());
+
+    CuboidTree(CuboidSink.Factory services, Output output) {
+        this.services = services;
+        this.output = output;
+        output.targets().stream()
+                .flatMap(target -> target.dimensions().stream())
+                .forEach(dimension -> coders.computeIfAbsent(
+                        dimension.id(), _ -> Coder.exact(services.type(dimension), services.hashes())));
+        this.columns = Maps.toMap(
+                output.targets(),
+                target -> ImmutableSet.copyOf(Iterables.concat(target.dimensionIds(), target.stateIds())));
+        for (Output.Target target : columns.keySet().stream()
+                .sorted(comparingInt(each -> -columnsOf(each).size()))
+                .toList()) {
+            if (roots.stream().anyMatch(root -> columnsOf(root.target()).containsAll(columnsOf(target)))) {
+                levels.computeIfAbsent(columnsOf(target).size(), _ -> new ArrayList<>())
+                        .add(target);
+            } else {
+                roots.add(new MemoryCuboid(target, coders, services.accumulators()));
+            }
+        }
+    }
+
+    private Set<String> columnsOf(Output.Target target) {
+        return requireNonNull(columns.get(target));
+    }
+
+    void add(int count, Function<String, Vector> vectors) {
+        Map<String, int[]> codes = ImmutableMap.copyOf(Maps.transformEntries(
+                coders, (id, coder) -> coder.encode(vectors.apply(id).block())));
+        services.inParallel(roots, root -> {
+            root.add(count, id -> requireNonNull(codes.get(id)), vectors, output.takesStates());
+            return root;
+        });
+    }
+
+    /** Writes every target. The tree cannot be used afterwards. */
+    Written write(Storage storage) {
+        Map<String, int[]> ranks = ImmutableMap.copyOf(Maps.transformValues(
+                coders, coder -> Comparisons.ranks(services.types().getTypeOperators(), coder.type(), coder.values())));
+        Map<Output.Target, StoredTable> tables = new ConcurrentHashMap<>();
+        // A cuboid stays in memory only while it is the smallest known parent of one that is still to come.
+        Map<Output.Target, MemoryCuboid> parents = new ConcurrentHashMap<>();
+        Function<MemoryCuboid, Output.Target> publish = cuboid -> {
+            Set<String> own = columnsOf(cuboid.target());
+            levels.values().stream()
+                    .flatMap(List::stream)
+                    .filter(child -> own.containsAll(columnsOf(child)))
+                    .forEach(child ->
+                            parents.merge(child, cuboid, BinaryOperator.minBy(comparingInt(MemoryCuboid::size))));
+            tables.put(cuboid.target(), cuboid.write(storage, output.directory(), ranks));
+            return cuboid.target();
+        };
+        roots.sort(comparingInt(MemoryCuboid::size).reversed());
+        services.inParallel(roots, publish);
+        roots.clear();
+        while (!levels.isEmpty()) {
+            services.inParallel(levels.pollFirstEntry().getValue(), target -> {
+                MemoryCuboid child = new MemoryCuboid(target, coders, services.accumulators());
+                child.addAll(requireNonNull(parents.remove(target)));
+                return publish.apply(child);
+            });
+        }
+        Map<String, Bounds> bounds = new HashMap<>();
+        coders.forEach(
+                (id, coder) -> ValueBounds.of(coder.type(), coder.values()).ifPresent(found -> bounds.put(id, found)));
+        return new Written(
+                output.targets().stream()
+                        .map(target -> requireNonNull(tables.get(target)))
+                        .toList(),
+                bounds,
+                Map.of());
+    }
+
+    long retainedBytes() {
+        return coders.values().stream().mapToLong(Coder::retainedBytes).sum()
+                + roots.stream().mapToLong(MemoryCuboid::retainedBytes).sum();
+    }
+}

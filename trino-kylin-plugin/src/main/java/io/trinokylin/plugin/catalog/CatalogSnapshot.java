@@ -1,0 +1,74 @@
+package io.trinokylin.plugin.catalog;
+
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.SetMultimap;
+import io.trinokylin.store.db.SavedModel;
+import io.trinokylin.store.db.Store;
+import io.trinokylin.store.model.TableName;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The store's models and segments at one revision. */
+public final class CatalogSnapshot {
+    static final CatalogSnapshot EMPTY = new CatalogSnapshot(Optional.empty(), List.of(), List.of());
+
+    private final Optional<Store.Info> info;
+    private final List<SavedModel> models;
+    private final List<CubeView> cubes;
+    private final ListMultimap<TableName, CubeView> byFact;
+    private final SetMultimap<TableName, CubeView> byTable = LinkedHashMultimap.create();
+
+    private CatalogSnapshot(Optional<Store.Info> info, List<SavedModel> models, List<CubeView> cubes) {
+        this.info = info;
+        this.models = models;
+        this.cubes = cubes;
+        this.byFact = Multimaps.index(cubes, cube -> cube.model().fact());
+        byTable.putAll(byFact);
+        cubes.forEach(cube -> cube.model().joins().forEach(join -> byTable.put(join.table(), cube)));
+    }
+
+    /** Returns the store as it is now, which is this snapshot if nothing has changed. */
+    CatalogSnapshot refresh(Store store) {
+        // The revision is read first. A change during the reads that follow then causes another refresh.
+        Optional<Store.Info> current = store.info();
+        if (current.equals(info)) {
+            return this;
+        }
+        Map<String, List<SegmentView>> earlier =
+                cubes.stream().collect(toImmutableMap(cube -> cube.saved().id(), CubeView::segments));
+        List<SavedModel> saved = store.models().all();
+        return new CatalogSnapshot(
+                current,
+                saved,
+                saved.stream()
+                        .flatMap(model -> model.cubes().stream())
+                        .map(cube -> {
+                            List<SegmentView> known = earlier.getOrDefault(cube.id(), List.of());
+                            return new CubeView(
+                                    cube,
+                                    store.segments().list(cube.id(), Lists.transform(known, SegmentView::segment)),
+                                    known);
+                        })
+                        .toList());
+    }
+
+    public List<SavedModel> models() {
+        return models;
+    }
+
+    public List<CubeView> withFact(TableName table) {
+        return byFact.get(table);
+    }
+
+    /** Returns the cubes that have the table as their fact table or as a lookup. */
+    public Set<CubeView> using(TableName table) {
+        return byTable.get(table);
+    }
+}

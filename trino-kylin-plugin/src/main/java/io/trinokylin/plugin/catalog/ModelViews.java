@@ -1,0 +1,152 @@
+package io.trinokylin.plugin.catalog;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.inject.Inject;
+import io.trino.plugin.hive.HiveTableHandle;
+import io.trino.spi.catalog.CatalogName;
+import io.trino.spi.connector.ConnectorMetadata;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorViewDefinition;
+import io.trino.spi.connector.ConnectorViewDefinition.ViewColumn;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.type.TypeId;
+import io.trinokylin.plugin.source.HiveTables;
+import io.trinokylin.store.Sql;
+import io.trinokylin.store.db.SavedModel;
+import io.trinokylin.store.model.Column;
+import io.trinokylin.store.model.Cube;
+import io.trinokylin.store.model.Formula;
+import io.trinokylin.store.model.Join;
+import io.trinokylin.store.model.Model;
+import io.trinokylin.store.model.TableName;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Each model as a view. It computes and widens fact columns below the joins, because Trino without the add-on pushes
+ * down no aggregation that has an expression between it and a join.
+ */
+public final class ModelViews {
+    public static final String SCHEMA = "kylin_models";
+
+    private final CubeCatalog catalog;
+    private final String catalogName;
+
+    @Inject
+    public ModelViews(CubeCatalog catalog, CatalogName catalogName) {
+        this.catalog = catalog;
+        this.catalogName = catalogName.toString();
+    }
+
+    public static boolean owns(SchemaTableName name) {
+        return name.getSchemaName().equals(SCHEMA);
+    }
+
+    public List<SchemaTableName> names(Optional<String> schema) {
+        return schema.orElse(SCHEMA).equals(SCHEMA)
+                ? catalog.latest().models().stream()
+                        .map(model -> new SchemaTableName(SCHEMA, model.viewName()))
+                        .toList()
+                : List.of();
+    }
+
+    /** Returns nothing if there is no such model, or if one of its tables is gone. */
+    public Optional<ConnectorViewDefinition> find(
+            ConnectorSession session, ConnectorMetadata hive, SchemaTableName name) {
+        return catalog.latest().models().stream()
+                .filter(saved -> saved.viewName().equals(name.getTableName()))
+                .findFirst()
+                .map(SavedModel::model)
+                .flatMap(model -> {
+                    Map<String, List<Column>> tables = new LinkedHashMap<>();
+                    tables.put(model.factAlias(), columns(session, hive, model.fact(), model.factAlias(), ""));
+                    model.joins()
+                            .forEach(join -> tables.put(
+                                    join.alias(), columns(session, hive, join.table(), join.alias(), join.id())));
+                    return tables.containsValue(List.of()) ? Optional.empty() : Optional.of(define(model, tables));
+                });
+    }
+
+    private static List<Column> columns(
+            ConnectorSession session, ConnectorMetadata hive, TableName table, String alias, String origin) {
+        HiveTableHandle handle = (HiveTableHandle) hive.getTableHandle(
+                session, new SchemaTableName(table.schema(), table.name()), Optional.empty(), Optional.empty());
+        return handle == null
+                ? List.of()
+                : HiveTables.columns(handle)
+                        .map(column -> new Column(
+                                alias,
+                                column.getName(),
+                                column.getType().getTypeId().getId(),
+                                origin))
+                        .toList();
+    }
+
+    private ConnectorViewDefinition define(Model model, Map<String, List<Column>> tables) {
+        Set<String> keys = model.joins().stream()
+                .flatMap(join -> join.foreignKey().stream())
+                .map(Column::qualifiedName)
+                .collect(toSet());
+        Map<String, Formula> outputs = new LinkedHashMap<>();
+        tables.values().stream().flatMap(List::stream).forEach(column -> {
+            String name = outputs.containsKey(column.name()) ? column.alias() + "_" + column.name() : column.name();
+            outputs.put(outputs.containsKey(name) ? column.qualifiedName() : name, column.formula());
+        });
+        model.computedColumns().forEach(computed -> outputs.putIfAbsent(computed.name(), computed.formula()));
+        for (Cube cube : model.cubes()) {
+            cube.measures().stream()
+                    .filter(measure -> !measure.arguments().isEmpty()
+                            && measure.arguments().getFirst().asColumn().isEmpty())
+                    .forEach(measure -> outputs.putIfAbsent(
+                            measure.name(), measure.arguments().getFirst()));
+        }
+
+        List<ViewColumn> columns = new ArrayList<>();
+        List<String> belowJoins = new ArrayList<>(List.of("*"));
+        List<String> aboveJoins = new ArrayList<>();
+        outputs.forEach((name, formula) -> {
+            boolean ofFact = formula.columns().stream().allMatch(Column::ofFact);
+            boolean widen = ofFact
+                    && formula.type().matches("tinyint|smallint|integer")
+                    && formula.asColumn()
+                            .filter(column -> keys.contains(column.qualifiedName()))
+                            .isEmpty();
+            String sql = widen ? "CAST(%s AS bigint)".formatted(formula.sql()) : formula.sql();
+            if (ofFact) {
+                String inner = "c" + columns.size();
+                belowJoins.add(sql + " AS " + inner);
+                sql = inner;
+            }
+            aboveJoins.add(sql + " AS " + Sql.identifier(name));
+            columns.add(new ViewColumn(name, TypeId.of(widen ? "bigint" : formula.type()), Optional.empty()));
+        });
+
+        StringBuilder sql = new StringBuilder("SELECT %s FROM (SELECT %s FROM %s)"
+                .formatted(
+                        String.join(", ", aboveJoins),
+                        String.join(", ", belowJoins),
+                        Column.select(requireNonNull(tables.get(model.factAlias())), model.fact())));
+        for (Join join : model.joins()) {
+            sql.append(" %s JOIN %s ON %s"
+                    .formatted(
+                            join.kind(),
+                            Column.select(requireNonNull(tables.get(join.alias())), join.table()),
+                            join.condition()));
+        }
+        return new ConnectorViewDefinition(
+                sql.toString(),
+                Optional.of(catalogName),
+                Optional.empty(),
+                columns,
+                Optional.of(model.description()).filter(text -> !text.isEmpty()),
+                Optional.empty(),
+                true,
+                List.of());
+    }
+}

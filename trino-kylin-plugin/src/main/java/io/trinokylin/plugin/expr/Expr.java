@@ -1,0 +1,91 @@
+package io.trinokylin.plugin.expr;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.trino.spi.expression.FunctionName;
+import io.trino.spi.predicate.NullableValue;
+import io.trino.spi.type.Type;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A scalar expression. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "@kind")
+@JsonSubTypes({
+    @JsonSubTypes.Type(Expr.Field.class),
+    @JsonSubTypes.Type(Expr.Literal.class),
+    @JsonSubTypes.Type(Expr.Apply.class)
+})
+public sealed interface Expr {
+    Type type();
+
+    /**
+     * A column.
+     *
+     * @param relation says whose: a table's number in a query, an alias in a model, or empty for a cuboid
+     */
+    record Field(String relation, String name, Type type) implements Expr {
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
+
+    /** A constant. */
+    record Literal(NullableValue value) implements Expr {
+        public static Literal of(Type type, @Nullable Object value) {
+            return new Literal(new NullableValue(type, value));
+        }
+
+        @Override
+        public Type type() {
+            return value.getType();
+        }
+
+        @Override
+        public String toString() {
+            return value.isNull() ? "NULL" : String.valueOf(type().getObjectValue(value.asBlock(), 0));
+        }
+    }
+
+    /** A call of a built-in function or operator, by the name that Trino's connector expressions give it. */
+    record Apply(String function, List<Expr> arguments, Type type) implements Expr {
+        public boolean calls(FunctionName name) {
+            return function.equals(name.getName());
+        }
+
+        public Expr argument(int index) {
+            return arguments.get(index);
+        }
+
+        @Override
+        public String toString() {
+            return Exprs.describe(this);
+        }
+    }
+
+    /** Returns the columns that the expression reads, in order of appearance and with repeats. */
+    default Stream<Field> fields() {
+        return switch (this) {
+            case Field field -> Stream.of(field);
+            case Literal _ -> Stream.empty();
+            case Apply apply -> apply.arguments().stream().flatMap(Expr::fields);
+        };
+    }
+
+    /** Returns the expression with every column replaced. */
+    default Expr replace(Function<Field, Expr> replacement) {
+        return switch (this) {
+            case Field field -> replacement.apply(field);
+            case Literal literal -> literal;
+            case Apply apply ->
+                new Apply(
+                        apply.function(),
+                        apply.arguments().stream()
+                                .map(argument -> argument.replace(replacement))
+                                .toList(),
+                        apply.type());
+        };
+    }
+}

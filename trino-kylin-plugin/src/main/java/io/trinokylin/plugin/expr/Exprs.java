@@ -1,0 +1,174 @@
+package io.trinokylin.plugin.expr;
+
+import static io.trino.spi.expression.StandardFunctions.AND_FUNCTION_NAME;
+import static io.trino.spi.expression.StandardFunctions.CAST_FUNCTION_NAME;
+import static io.trino.spi.expression.StandardFunctions.EQUAL_OPERATOR_FUNCTION_NAME;
+import static io.trino.spi.type.BigintType.BIGINT;
+import static io.trino.spi.type.BooleanType.BOOLEAN;
+import static io.trino.spi.type.IntegerType.INTEGER;
+import static io.trino.spi.type.SmallintType.SMALLINT;
+import static io.trino.spi.type.TinyintType.TINYINT;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import io.trino.spi.expression.Call;
+import io.trino.spi.expression.ConnectorExpression;
+import io.trino.spi.expression.Constant;
+import io.trino.spi.expression.FieldDereference;
+import io.trino.spi.expression.FunctionName;
+import io.trino.spi.expression.Variable;
+import io.trino.spi.type.Type;
+import io.trino.spi.type.VarcharType;
+import io.trinokylin.plugin.expr.Expr.Apply;
+import io.trinokylin.plugin.expr.Expr.Field;
+import io.trinokylin.plugin.expr.Expr.Literal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Builds, converts and takes apart expressions. */
+public final class Exprs {
+    /** The add-on's call for a searched CASE: conditions and results in turn, then the default. */
+    public static final FunctionName CASE = new FunctionName("$case");
+
+    private static final FunctionName FIELD = new FunctionName("$field");
+    private static final List<Type> INTEGERS = List.of(TINYINT, SMALLINT, INTEGER, BIGINT);
+    private static final Map<String, String> OPERATORS = ImmutableMap.<String, String>builder()
+            .put("$add", "+")
+            .put("$subtract", "-")
+            .put("$multiply", "*")
+            .put("$divide", "/")
+            .put("$modulo", "%")
+            .put("$equal", "=")
+            .put("$not_equal", "<>")
+            .put("$less_than", "<")
+            .put("$less_than_or_equal", "<=")
+            .put("$greater_than", ">")
+            .put("$greater_than_or_equal", ">=")
+            .put("$and", "AND")
+            .put("$or", "OR")
+            .put("$like", "LIKE")
+            .buildOrThrow();
+
+    private Exprs() {}
+
+    /** Converts what Trino offers. Lambdas and the functions of catalogs, which can be redefined, have no equivalent. */
+    public static Optional<Expr> from(ConnectorExpression expression, Function<String, Optional<Expr>> variables) {
+        return switch (expression) {
+            case Variable variable -> variables.apply(variable.getName());
+            case Constant constant -> Optional.of(Literal.of(constant.getType(), constant.getValue()));
+            case FieldDereference dereference ->
+                from(dereference.getTarget(), variables)
+                        .map(row -> call(
+                                FIELD, dereference.getType(), row, Literal.of(INTEGER, (long) dereference.getField())));
+            case Call call
+            when call.getFunctionName().getCatalogSchema().isEmpty()
+                    && !call.getFunctionName().getName().equals("$engine_expression") ->
+                from(call.getArguments(), variables)
+                        .map(arguments -> new Apply(call.getFunctionName().getName(), arguments, call.getType()));
+            default -> Optional.empty();
+        };
+    }
+
+    /** Converts all of the expressions, or none. */
+    public static Optional<List<Expr>> from(
+            List<ConnectorExpression> expressions, Function<String, Optional<Expr>> variables) {
+        List<Expr> converted = expressions.stream()
+                .flatMap(expression -> from(expression, variables).stream())
+                .toList();
+        return converted.size() == expressions.size() ? Optional.of(converted) : Optional.empty();
+    }
+
+    /** Converts back, leaving columns and CASE, which Trino cannot take, to the caller. */
+    public static ConnectorExpression toConnector(Expr expression, Function<Expr, Variable> leaves) {
+        return switch (expression) {
+            case Literal literal -> new Constant(literal.value().getValue(), literal.type());
+            case Apply apply
+            when apply.calls(FIELD) ->
+                new FieldDereference(
+                        apply.type(),
+                        toConnector(apply.argument(0), leaves),
+                        ((Long) ((Literal) apply.argument(1)).value().getValue()).intValue());
+            case Apply apply
+            when !apply.calls(CASE) ->
+                new Call(
+                        apply.type(),
+                        new FunctionName(apply.function()),
+                        apply.arguments().stream()
+                                .map(argument -> toConnector(argument, leaves))
+                                .toList());
+            default -> leaves.apply(expression);
+        };
+    }
+
+    public static Apply call(FunctionName function, Type type, Expr... arguments) {
+        return new Apply(function.getName(), List.of(arguments), type);
+    }
+
+    public static Expr cast(Expr expression, Type type) {
+        return expression.type().equals(type) ? expression : call(CAST_FUNCTION_NAME, type, expression);
+    }
+
+    public static Stream<Expr> conjuncts(Expr expression) {
+        if (expression instanceof Apply apply && apply.calls(AND_FUNCTION_NAME)) {
+            return apply.arguments().stream().flatMap(Exprs::conjuncts);
+        }
+        return expression.equals(Literal.of(BOOLEAN, true)) ? Stream.empty() : Stream.of(expression);
+    }
+
+    public static boolean isInteger(Type type) {
+        return INTEGERS.contains(type);
+    }
+
+    /** Returns whether every value of one type is a value of the other, with the same representation in Java. */
+    public static boolean widens(Type from, Type to) {
+        if (from instanceof VarcharType source && to instanceof VarcharType target) {
+            return target.isUnbounded()
+                    || (!source.isUnbounded() && source.getBoundedLength() <= target.getBoundedLength());
+        }
+        return from.equals(to) || (isInteger(from) && INTEGERS.indexOf(from) <= INTEGERS.indexOf(to));
+    }
+
+    /** Returns the expression without the widening casts around it. */
+    public static Expr unwiden(Expr expression) {
+        return expression instanceof Apply apply
+                        && apply.calls(CAST_FUNCTION_NAME)
+                        && widens(apply.argument(0).type(), apply.type())
+                ? unwiden(apply.argument(0))
+                : expression;
+    }
+
+    static String describe(Apply apply) {
+        if (apply.calls(CAST_FUNCTION_NAME)) {
+            return widens(apply.argument(0).type(), apply.type())
+                    ? apply.argument(0).toString()
+                    : "CAST(%s AS %s)".formatted(apply.argument(0), apply.type());
+        }
+        String operator = OPERATORS.get(apply.function());
+        if (operator == null) {
+            return apply.arguments().stream()
+                    .map(Expr::toString)
+                    .collect(joining(", ", apply.function().replace("$", "") + "(", ")"));
+        }
+        return apply.arguments().stream()
+                .map(argument -> unwiden(argument) instanceof Apply inner && OPERATORS.containsKey(inner.function())
+                        ? "(" + argument + ")"
+                        : argument.toString())
+                .collect(joining(" " + operator + " "));
+    }
+
+    /** Returns the two columns that an expression says are equal, if that is what it says. */
+    public static Optional<Set<Field>> equalFields(Expr expression) {
+        if (expression instanceof Apply apply
+                && apply.calls(EQUAL_OPERATOR_FUNCTION_NAME)
+                && unwiden(apply.argument(0)) instanceof Field left
+                && unwiden(apply.argument(1)) instanceof Field right) {
+            return Optional.of(ImmutableSet.of(left, right));
+        }
+        return Optional.empty();
+    }
+}

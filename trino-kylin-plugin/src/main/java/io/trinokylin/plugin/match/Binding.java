@@ -1,0 +1,48 @@
+package io.trinokylin.plugin.match;
+
+import static java.util.Objects.requireNonNull;
+
+import io.trinokylin.plugin.expr.Condition;
+import io.trinokylin.plugin.expr.Expr.Field;
+import io.trinokylin.plugin.query.StarQuery;
+import io.trinokylin.store.model.Join;
+import io.trinokylin.store.model.Model;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A query's tables as a model's. Its columns' relations are the model's aliases.
+ *
+ * @param aliases by the query's relation
+ * @param inner the aliases that the query joins so that unmatched rows drop out
+ * @param conditions the query's, less those that make the joins
+ */
+public record Binding(Map<String, String> aliases, Set<String> inner, List<Condition> conditions) {
+    /** Finds the way in which a query joins some of a model's tables as the model does. */
+    public static Binding of(StarQuery query, Model model) throws NoMatch {
+        NoMatch failure =
+                new NoMatch(NoMatch.Stage.JOINS, "its fact table %s is on the outer side of a join", model.fact());
+        for (int fact = 0; fact < query.sources().size(); fact++) {
+            StarQuery.Source source = query.sources().get(fact);
+            if (source.table().equals(model.fact()) && source.on().isEmpty()) {
+                try {
+                    return new JoinMatcher(query, model, fact).bind();
+                } catch (NoMatch e) {
+                    failure = e;
+                }
+            }
+        }
+        throw failure;
+    }
+
+    public Field rename(Field field) {
+        return new Field(requireNonNull(aliases.get(field.relation())), field.name(), field.type());
+    }
+
+    public List<Join> joins(Model model) {
+        return model.joins().stream()
+                .filter(join -> aliases.containsValue(join.alias()))
+                .toList();
+    }
+}

@@ -1,0 +1,45 @@
+package io.trinokylin.plugin.match;
+
+import com.google.common.collect.Lists;
+import io.trinokylin.plugin.query.Aggregation;
+import io.trinokylin.plugin.query.StarQuery;
+import io.trinokylin.plugin.read.Rollup;
+import io.trinokylin.store.db.SavedCube;
+import java.util.List;
+
+/** A fresh cube's answer to an aggregation. It is pinned: whatever is published later, the query reads these files. */
+public record CubeAnswer(
+        StarQuery query, Aggregation aggregation, SavedCube cube, Rollup rollup, List<Choice> choices) {
+    private static final int LISTED = 4;
+
+    public double rowsRead() {
+        return choices.stream().mapToDouble(Choice::rowsRead).sum();
+    }
+
+    public double estimatedGroups() {
+        return aggregation.keys().isEmpty() ? 1 : rowsRead();
+    }
+
+    /** Returns the text that EXPLAIN shows. */
+    public String describe() {
+        return "cube=%s cuboid=%s segments=%s"
+                .formatted(
+                        cube.name(),
+                        abbreviate(choices.stream()
+                                .map(choice -> choice.cuboid().dimensions())
+                                .distinct()
+                                .map(ids -> cube.cube().dimensionNames(ids).toString())
+                                .toList()),
+                        abbreviate(Lists.transform(
+                                choices, choice -> choice.segment().name())));
+    }
+
+    private static String abbreviate(List<String> items) {
+        if (items.isEmpty()) {
+            return "none";
+        }
+        return items.size() <= LISTED
+                ? String.join(", ", items)
+                : "%s, %d more, %s".formatted(items.getFirst(), items.size() - 2, items.getLast());
+    }
+}

@@ -1,0 +1,196 @@
+package io.trinokylin.plugin.match;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Comparator.comparingDouble;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import com.google.inject.Inject;
+import io.trino.plugin.hive.HiveSessionProperties;
+import io.trino.plugin.hive.HiveTableHandle;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.type.TypeManager;
+import io.trinokylin.plugin.catalog.CubeView;
+import io.trinokylin.plugin.catalog.SegmentView;
+import io.trinokylin.plugin.expr.Forms;
+import io.trinokylin.plugin.query.Aggregation;
+import io.trinokylin.plugin.query.QueryContext;
+import io.trinokylin.plugin.query.StarQuery;
+import io.trinokylin.plugin.source.Coverage;
+import io.trinokylin.plugin.source.Listing;
+import io.trinokylin.plugin.source.SourceLister;
+import io.trinokylin.plugin.source.SourceLister.Request;
+import io.trinokylin.store.model.Join;
+import io.trinokylin.store.model.Model;
+import io.trinokylin.store.segment.Layout;
+import io.trinokylin.store.segment.LookupVersion;
+import io.trinokylin.store.time.Interval;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Finds the cheapest fresh answer to an aggregation. The source is listed only for a cube that fits the query. */
+public final class CubePlanner {
+    private final SourceLister lister;
+    private final TypeManager types;
+
+    @Inject
+    public CubePlanner(SourceLister lister, TypeManager types) {
+        this.lister = lister;
+        this.types = types;
+    }
+
+    /** Returns the cubes whose fact table is in the query. */
+    public static List<CubeView> candidates(QueryContext context, StarQuery query) {
+        return query.sources().stream()
+                .map(StarQuery.Source::table)
+                .distinct()
+                .flatMap(table -> context.cubesUsing(table).stream()
+                        .filter(cube -> cube.model().fact().equals(table)))
+                .toList();
+    }
+
+    public Optional<CubeAnswer> answer(QueryContext context, StarQuery query, Aggregation aggregation) {
+        List<CubeAnswer> answers = new ArrayList<>();
+        for (CubeView cube : candidates(context, query)) {
+            attempt(context, cube, () -> answer(context, cube, query, aggregation))
+                    .ifPresent(answers::add);
+        }
+        return answers.stream().min(comparingDouble(CubeAnswer::rowsRead));
+    }
+
+    /** Something that a cube may turn out not to be fit for. */
+    public interface Attempt<T> {
+        T run() throws NoMatch;
+    }
+
+    /** Runs an attempt, and records why it failed. If Hive refuses a table here, it will tell the user itself. */
+    public static <T> Optional<T> attempt(QueryContext context, CubeView cube, Attempt<T> attempt) {
+        try {
+            return Optional.of(attempt.run());
+        } catch (NoMatch | TrinoException e) {
+            NoMatch.Stage stage = e instanceof NoMatch miss ? miss.stage() : NoMatch.Stage.FRESHNESS;
+            context.miss(
+                    cube.model().fact(),
+                    new NoMatch(
+                            stage,
+                            "cube %s cannot answer, because %s",
+                            cube.saved().name(),
+                            String.valueOf(e.getMessage())));
+            return Optional.empty();
+        }
+    }
+
+    private CubeAnswer answer(QueryContext context, CubeView cube, StarQuery query, Aggregation aggregation)
+            throws NoMatch {
+        ConnectorSession session = context.session();
+        Binding binding = Binding.of(query, cube.model());
+        Routes routes = new Routes(
+                cube, binding, types, form -> Forms.holdsIn(form, session.getTimeZoneKey(), session.getLocale()));
+        HiveTableHandle fact =
+                lister.table(context.transaction(), session, cube.model().fact());
+        CubeMatcher matcher = new CubeMatcher(cube, binding, fact, aggregation.replace(binding::rename), routes);
+        List<Choice> choices = new ArrayList<>();
+        for (SegmentView segment : freshSegments(context, cube, binding)) {
+            matcher.choose(segment).ifPresent(choices::add);
+        }
+        return new CubeAnswer(query, aggregation, cube.saved(), matcher.rollup(), choices);
+    }
+
+    /** Returns the segments that hold exactly the rows that Hive would give the query. */
+    public List<SegmentView> freshSegments(QueryContext context, CubeView cube, Binding binding) throws NoMatch {
+        if (!cube.saved().online()) {
+            throw new NoMatch(
+                    NoMatch.Stage.FRESHNESS,
+                    "it is offline. Run: cube-builder online %s",
+                    cube.saved().name());
+        }
+        if (cube.segments().isEmpty()) {
+            throw new NoMatch(
+                    NoMatch.Stage.FRESHNESS,
+                    "it is not built. Run: cube-builder build %s",
+                    cube.saved().name());
+        }
+        Model model = cube.model();
+        HiveTableHandle fact = lister.table(context.transaction(), context.session(), model.fact());
+        Request factRequest = new Request(model.fact(), CubeMatcher.partitions(binding, model, fact));
+        Set<Request> requests = Stream.concat(
+                        Stream.of(factRequest), binding.joins(model).stream().map(join -> Request.all(join.table())))
+                .collect(toImmutableSet());
+        if (HiveSessionProperties.isQueryPartitionFilterRequired(context.session())) {
+            requests.forEach(request -> context.hive()
+                    .validateScan(context.session(), lister.handle(context.transaction(), context.session(), request)));
+        }
+        if (factRequest.partitions().isNone()) {
+            return List.of();
+        }
+
+        Optional<Duration> grace = cube.cube().refresh().gracePeriod().map(Interval::typicalLength);
+        Map<Request, Listing> recalled = new HashMap<>();
+        grace.ifPresent(age -> requests.forEach(
+                request -> lister.recall(request, age).ifPresent(listing -> recalled.put(request, listing))));
+        if (!recalled.isEmpty()) {
+            try {
+                return check(context, cube, binding, factRequest, list(context, requests, recalled));
+            } catch (NoMatch outdated) {
+                // The segments may be newer than the listing, so only a new one can tell.
+                recalled.clear();
+            }
+        }
+        return check(context, cube, binding, factRequest, list(context, requests, recalled));
+    }
+
+    private Map<Request, Listing> list(QueryContext context, Set<Request> requests, Map<Request, Listing> recalled) {
+        List<Request> missing = requests.stream()
+                .filter(request ->
+                        !recalled.containsKey(request) && !context.listings().containsKey(request))
+                .toList();
+        context.listings().putAll(lister.list(context.transaction(), context.session(), missing));
+        return Maps.toMap(
+                requests,
+                request -> requireNonNull(
+                        recalled.getOrDefault(request, context.listings().get(request))));
+    }
+
+    private List<SegmentView> check(
+            QueryContext context, CubeView cube, Binding binding, Request factRequest, Map<Request, Listing> listings)
+            throws NoMatch {
+        ConnectorSession session = context.session();
+        Model model = cube.model();
+        HiveTableHandle fact = lister.table(context.transaction(), session, model.fact());
+        List<SegmentView> segments = new Coverage(
+                        cube,
+                        fact,
+                        lister.layout(session, fact),
+                        factRequest.partitions(),
+                        range -> CubeMatcher.mayMatch(binding, model, range))
+                .segments(requireNonNull(listings.get(factRequest)));
+        // A lookup that the query leaves out cannot change its rows, since its key was unique.
+        for (Join join : binding.joins(model)) {
+            Layout layout = lister.layout(session, lister.table(context.transaction(), session, join.table()));
+            String version =
+                    requireNonNull(listings.get(Request.all(join.table()))).digest();
+            for (SegmentView view : segments) {
+                LookupVersion built = view.segment().lookups().get(join.id());
+                if (built == null || !(join.frozen() || built.holdsFor(version, layout))) {
+                    throw new NoMatch(
+                            NoMatch.Stage.FRESHNESS,
+                            "lookup %s has changed since segment %s was built. Run: cube-builder sync %s",
+                            join.table(),
+                            view.segment().name(),
+                            cube.saved().name());
+                }
+            }
+        }
+        if (cube.cube().refresh().gracePeriod().isPresent()) {
+            listings.forEach(lister::remember);
+        }
+        return segments;
+    }
+}

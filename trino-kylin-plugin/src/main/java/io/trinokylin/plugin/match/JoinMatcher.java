@@ -1,0 +1,128 @@
+package io.trinokylin.plugin.match;
+
+import com.google.common.collect.BiMap;
+import com.google.common.collect.HashBiMap;
+import io.trinokylin.plugin.expr.Condition;
+import io.trinokylin.plugin.expr.Expr.Field;
+import io.trinokylin.plugin.expr.Exprs;
+import io.trinokylin.plugin.query.StarQuery;
+import io.trinokylin.store.model.Column;
+import io.trinokylin.store.model.Join;
+import io.trinokylin.store.model.Model;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Assigns each table of a query to a join of a model, starting from the fact table. */
+final class JoinMatcher {
+    private final StarQuery query;
+    private final Model model;
+    private final BiMap<String, String> aliases = HashBiMap.create();
+    private final Set<String> inner = new HashSet<>();
+    private final List<Condition> remaining;
+    /** A lookup's key column and the foreign key that an inner join makes it equal to. */
+    private final Map<Field, Field> foreignKeys = new HashMap<>();
+
+    JoinMatcher(StarQuery query, Model model, int fact) {
+        this.query = query;
+        this.model = model;
+        this.remaining = new ArrayList<>(query.where());
+        aliases.put(Integer.toString(fact), model.factAlias());
+    }
+
+    Binding bind() throws NoMatch {
+        for (Join join : model.joins()) {
+            for (int index = 0; index < query.sources().size() && !aliases.containsValue(join.alias()); index++) {
+                if (query.sources().get(index).table().equals(join.table())
+                        && !aliases.containsKey(Integer.toString(index))) {
+                    tryJoin(join, index);
+                }
+            }
+        }
+        for (int index = 0; index < query.sources().size(); index++) {
+            if (!aliases.containsKey(Integer.toString(index))) {
+                throw new NoMatch(
+                        NoMatch.Stage.JOINS,
+                        "model %s does not join %s on the query's condition",
+                        model.name(),
+                        query.sources().get(index).table());
+            }
+        }
+        Binding names = new Binding(aliases, inner, List.of());
+        return new Binding(
+                aliases,
+                inner,
+                Condition.merge(remaining.stream()
+                        .map(condition -> onForeignKey(condition).replace(names::rename))));
+    }
+
+    /** Trino copies a filter on one side of a join's equality to the other. This makes the two one again. */
+    private Condition onForeignKey(Condition condition) {
+        return condition.replace(field -> Optional.ofNullable(foreignKeys.get(field))
+                .filter(foreign -> foreign.type().equals(field.type()))
+                .orElse(field));
+    }
+
+    private void tryJoin(Join join, int index) {
+        String relation = Integer.toString(index);
+        Optional<List<Condition>> on = query.sources().get(index).on();
+        List<Condition> left = new ArrayList<>(on.orElse(remaining));
+        Map<Field, Field> pairs = new HashMap<>();
+        for (Join.Key key : join.keys()) {
+            String parent = aliases.inverse().get(key.foreign().alias());
+            Optional<Field> foreign = parent == null ? Optional.empty() : find(left, parent, key.foreign());
+            Optional<Field> primary = find(left, relation, key.primary());
+            if (foreign.isEmpty() || primary.isEmpty() || !takeEquality(left, foreign.get(), primary.get())) {
+                return;
+            }
+            pairs.put(primary.get(), foreign.get());
+        }
+        if (on.isEmpty()) {
+            remaining.clear();
+            remaining.addAll(left);
+            inner.add(join.alias());
+            foreignKeys.putAll(pairs);
+        } else if (!left.stream().allMatch(condition -> query.where().contains(translate(condition, pairs)))) {
+            // What else ON asks must be no more than WHERE already asks of the foreign key.
+            return;
+        }
+        aliases.put(relation, join.alias());
+    }
+
+    private static Condition translate(Condition condition, Map<Field, Field> pairs) {
+        return condition.replace(field -> pairs.getOrDefault(field, field));
+    }
+
+    private Optional<Field> find(List<Condition> conditions, String relation, Column column) {
+        return Stream.concat(conditions.stream(), query.where().stream())
+                .flatMap(condition -> condition.expression().fields())
+                .filter(field -> field.relation().equals(relation)
+                        && field.name().equals(column.name())
+                        && field.type().getDisplayName().equals(column.type()))
+                .findFirst();
+    }
+
+    /** Removes the equality of two columns. Trino has already dropped it if both equal the same constant. */
+    private static boolean takeEquality(List<Condition> conditions, Field foreign, Field primary) {
+        Optional<Set<Field>> pair = Optional.of(Set.of(foreign, primary));
+        if (conditions.removeIf(
+                condition -> condition.predicate().flatMap(Exprs::equalFields).equals(pair))) {
+            return true;
+        }
+        Optional<Object> constant = constant(conditions, foreign);
+        return constant.isPresent() && constant.equals(constant(conditions, primary));
+    }
+
+    private static Optional<Object> constant(List<Condition> conditions, Field field) {
+        return conditions.stream()
+                .filter(condition -> condition.expression().equals(field)
+                        && condition.domain().isSingleValue())
+                .map(condition -> condition.domain().getSingleValue())
+                .findFirst();
+    }
+}

@@ -1,0 +1,34 @@
+package io.trinokylin.plugin.match;
+
+import io.trinokylin.plugin.expr.Expr;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** The ways to compute one of a query's expressions from a cuboid. */
+interface Route {
+    /** What a candidate holds. */
+    record Contents(Predicate<String> dimensions, Predicate<String> snapshotColumns) {
+        static final Contents EVERYTHING = new Contents(_ -> true, _ -> true);
+    }
+
+    /** Returns the expression over stored dimensions and snapshot columns, or nothing if the candidate lacks them. */
+    Optional<Expr> from(Contents contents);
+
+    default Route or(Route other) {
+        return contents -> from(contents).or(() -> other.from(contents));
+    }
+
+    static Optional<List<Expr>> from(List<Route> routes, Contents contents) {
+        List<Expr> expressions = new ArrayList<>(routes.size());
+        for (Route route : routes) {
+            Optional<Expr> expression = route.from(contents);
+            if (expression.isEmpty()) {
+                return Optional.empty();
+            }
+            expressions.add(expression.get());
+        }
+        return Optional.of(expressions);
+    }
+}

@@ -1,0 +1,167 @@
+package io.trinokylin.plugin.match;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
+
+import com.google.common.base.Suppliers;
+import io.trino.spi.type.Type;
+import io.trino.spi.type.TypeId;
+import io.trino.spi.type.TypeManager;
+import io.trinokylin.plugin.catalog.CubeView;
+import io.trinokylin.plugin.expr.Expr;
+import io.trinokylin.plugin.expr.Expr.Apply;
+import io.trinokylin.plugin.expr.Expr.Field;
+import io.trinokylin.plugin.expr.Exprs;
+import io.trinokylin.plugin.expr.Forms;
+import io.trinokylin.plugin.scan.LookupJoin;
+import io.trinokylin.store.model.Column;
+import io.trinokylin.store.model.Form;
+import io.trinokylin.store.model.Formula;
+import io.trinokylin.store.model.Join;
+import io.trinokylin.store.model.NamedFormula;
+import io.trinokylin.store.segment.Segment;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Works out, for one query and one cube, how expressions follow from dimensions. */
+final class Routes {
+    private static final Route NONE = _ -> Optional.empty();
+
+    private final CubeView cube;
+    private final Binding binding;
+    private final TypeManager types;
+    private final Predicate<Form> holdsInSession;
+
+    Routes(CubeView cube, Binding binding, TypeManager types, Predicate<Form> holdsInSession) {
+        this.cube = cube;
+        this.binding = binding;
+        this.types = types;
+        this.holdsInSession = holdsInSession;
+    }
+
+    boolean matches(Expr expression, Formula formula) {
+        return Forms.matches(expression, formula.form()) && holdsInSession.test(formula.form());
+    }
+
+    /** Returns the route, and fails if no cuboid could have it. */
+    Route require(Expr expression) throws NoMatch {
+        Route route = of(expression);
+        if (route.from(Route.Contents.EVERYTHING).isEmpty()) {
+            throw new NoMatch(
+                    NoMatch.Stage.COLUMNS,
+                    "it lacks the dimension %s. Add it to the cube's dimensions",
+                    expression
+                            .fields()
+                            .filter(field ->
+                                    of(field).from(Route.Contents.EVERYTHING).isEmpty())
+                            .map(Field::name)
+                            .distinct()
+                            .collect(joining(" and ")));
+        }
+        return route;
+    }
+
+    Route of(Expr expression) {
+        return switch (expression) {
+            case Expr.Literal literal -> _ -> Optional.of(literal);
+            case Field field -> dimension(field).or(equalKey(field)).or(derived(field));
+            case Apply apply -> {
+                List<Route> arguments = apply.arguments().stream().map(this::of).toList();
+                yield dimension(apply)
+                        .or(contents -> Route.from(arguments, contents)
+                                .map(stored -> new Apply(apply.function(), stored, apply.type())));
+            }
+        };
+    }
+
+    private Route dimension(Expr expression) {
+        Route route = NONE;
+        for (NamedFormula dimension : cube.cube().dimensions()) {
+            Formula formula = dimension.formula();
+            if (matches(expression, formula)) {
+                Optional<Expr> stored =
+                        Optional.of(Exprs.cast(new Field("", formula.id(), type(formula.type())), expression.type()));
+                route = route.or(contents -> contents.dimensions().test(formula.id()) ? stored : Optional.empty());
+            }
+        }
+        return route;
+    }
+
+    /** Either side of an inner join's equality stands for the other. */
+    private Route equalKey(Field field) {
+        Route route = NONE;
+        for (Join join : cube.model().joins()) {
+            for (Join.Key key : binding.inner().contains(join.alias()) ? join.keys() : List.<Join.Key>of()) {
+                if (is(field, key.primary()) || is(field, key.foreign())) {
+                    Route other = dimension(field(is(field, key.primary()) ? key.foreign() : key.primary()));
+                    route = route.or(contents -> other.from(contents).map(stored -> Exprs.cast(stored, field.type())));
+                }
+            }
+        }
+        return route;
+    }
+
+    /** Any column of a snapshot follows from the foreign key. */
+    private Route derived(Field field) {
+        Optional<Column> column = cube.columns(field.relation()).stream()
+                .filter(candidate -> !candidate.ofFact() && is(field, candidate))
+                .findFirst();
+        if (column.isEmpty()) {
+            return NONE;
+        }
+        Supplier<String> id = Suppliers.memoize(column.get()::id);
+        List<Route> key = foreignKey(cube.model().join(field.relation()));
+        return contents -> Route.from(key, contents).isPresent()
+                        && contents.snapshotColumns().test(id.get())
+                ? Optional.of(field)
+                : Optional.empty();
+    }
+
+    private List<Route> foreignKey(Join join) {
+        return join.foreignKey().stream()
+                .map(this::field)
+                .map(key -> dimension(key).or(derived(key)))
+                .toList();
+    }
+
+    /** Returns the joins to snapshots that routed expressions need. */
+    List<LookupJoin> lookups(Stream<Expr> routed, Route.Contents contents, Segment segment) {
+        Set<String> needed = routed.flatMap(Expr::fields).map(Field::relation).collect(toCollection(HashSet::new));
+        List<LookupJoin> lookups = new ArrayList<>();
+        for (Join join : cube.model().joins().reversed()) {
+            if (needed.contains(join.alias())) {
+                List<Expr> key = Route.from(foreignKey(join), contents).orElseThrow();
+                key.stream().flatMap(Expr::fields).forEach(field -> needed.add(field.relation()));
+                lookups.add(LookupJoin.of(
+                        join.alias(),
+                        join,
+                        key,
+                        cube.columns(join.alias()),
+                        requireNonNull(segment.lookups().get(join.id())).snapshot(),
+                        types));
+            }
+        }
+        return lookups;
+    }
+
+    private static boolean is(Field field, Column column) {
+        return field.name().equals(column.name())
+                && field.relation().equals(column.alias())
+                && field.type().getDisplayName().equals(column.type());
+    }
+
+    private Field field(Column column) {
+        return new Field(column.alias(), column.name(), type(column.type()));
+    }
+
+    private Type type(String name) {
+        return types.getType(TypeId.of(name));
+    }
+}

@@ -1,0 +1,73 @@
+package io.trinokylin.plugin.measure;
+
+import static io.trino.spi.type.BooleanType.BOOLEAN;
+
+import com.google.inject.Inject;
+import io.trino.spi.type.Int128;
+import io.trino.spi.type.Type;
+import io.trino.spi.type.TypeId;
+import io.trino.spi.type.TypeManager;
+import io.trino.spi.type.TypeUtils;
+import io.trinokylin.plugin.expr.Expr;
+import io.trinokylin.plugin.rollup.Comparisons;
+import io.trinokylin.store.measure.StoredState;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Creates the accumulator for each kind of state. */
+public final class Accumulators {
+    private final TypeManager types;
+
+    @Inject
+    public Accumulators(TypeManager types) {
+        this.types = types;
+    }
+
+    public Accumulator create(StoredState state) {
+        return switch (state.kind()) {
+            case COUNT -> new CountAccumulator();
+            case SUM -> sum(argumentType(state));
+            case MIN -> extreme(argumentType(state), false);
+            case MAX -> extreme(argumentType(state), true);
+        };
+    }
+
+    /** Returns the columns in which files hold a state. */
+    public List<Expr.Field> columns(StoredState state) {
+        List<Type> stateTypes = create(state).stateTypes();
+        return IntStream.range(0, stateTypes.size())
+                .mapToObj(index ->
+                        new Expr.Field("", index == 0 ? state.id() : state.id() + "_" + index, stateTypes.get(index)))
+                .toList();
+    }
+
+    private Type argumentType(StoredState state) {
+        return types.getType(TypeId.of(state.arguments().getFirst().type()));
+    }
+
+    private static Accumulator sum(Type type) {
+        return TypeUtils.typeHasNaN(type)
+                ? new FloatSumAccumulator()
+                : new ExactSumAccumulator(type.getJavaType() == Int128.class);
+    }
+
+    private Accumulator extreme(Type type, boolean greatest) {
+        if (Comparisons.sortsAsLong(type) || type.equals(BOOLEAN)) {
+            return new FoldAccumulator(type, greatest ? Math::max : Math::min);
+        }
+        return new ExtremeAccumulator(types.getTypeOperators(), type, greatest);
+    }
+
+    /** Returns which of the groups have had no value, or null if all have had one. */
+    static boolean @Nullable [] unseen(boolean[] seen, int[] groups) {
+        boolean[] nulls = null;
+        for (int index = 0; index < groups.length; index++) {
+            if (!seen[groups[index]]) {
+                nulls = nulls == null ? new boolean[groups.length] : nulls;
+                nulls[index] = true;
+            }
+        }
+        return nulls;
+    }
+}

@@ -1,0 +1,140 @@
+package io.trinokylin.plugin.query;
+
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorMetadata;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trinokylin.plugin.KylinErrorCode;
+import io.trinokylin.plugin.KylinSessionProperties;
+import io.trinokylin.plugin.build.BuildTables;
+import io.trinokylin.plugin.catalog.CatalogSnapshot;
+import io.trinokylin.plugin.catalog.CubeCatalog;
+import io.trinokylin.plugin.catalog.CubeView;
+import io.trinokylin.plugin.match.NoMatch;
+import io.trinokylin.plugin.source.Listing;
+import io.trinokylin.plugin.source.SourceLister;
+import io.trinokylin.store.db.StoreException;
+import io.trinokylin.store.model.TableName;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What is pinned and learned while one query is planned. */
+public final class QueryContext {
+    private final ConnectorSession session;
+    private final ConnectorTransactionHandle transaction;
+    private final ConnectorMetadata hive;
+    private final CubeCatalog catalog;
+    private final Map<SourceLister.Request, Listing> listings = new HashMap<>();
+    private final Map<TableName, NoMatch> misses = new HashMap<>();
+    private @Nullable CatalogSnapshot snapshot;
+    private boolean offered;
+    private Optional<String> refusal = Optional.empty();
+    private KylinSessionProperties.CubeUsage usage;
+
+    public QueryContext(
+            ConnectorSession session,
+            ConnectorTransactionHandle transaction,
+            ConnectorMetadata hive,
+            CubeCatalog catalog) {
+        this.session = session;
+        this.transaction = transaction;
+        this.hive = hive;
+        this.catalog = catalog;
+        this.usage = BuildTables.isTask(session)
+                ? KylinSessionProperties.CubeUsage.OFF
+                : KylinSessionProperties.cubeUsage(session);
+    }
+
+    public String id() {
+        return session.getQueryId();
+    }
+
+    public ConnectorSession session() {
+        return session;
+    }
+
+    public ConnectorTransactionHandle transaction() {
+        return transaction;
+    }
+
+    public ConnectorMetadata hive() {
+        return hive;
+    }
+
+    /** Returns the listings made so far. Every part of the query gets the same verdict from them. */
+    public Map<SourceLister.Request, Listing> listings() {
+        return listings;
+    }
+
+    /** Makes the statement Hive's alone, as one that changes or analyses a table must be. */
+    public void leaveToHive() {
+        usage = KylinSessionProperties.CubeUsage.OFF;
+    }
+
+    /** Returns whether the planner add-on has taken part in planning this query. */
+    boolean offered() {
+        return offered;
+    }
+
+    void offered(boolean byAddOn) {
+        offered |= byAddOn;
+    }
+
+    public void refuseCubes(String reason) {
+        refusal = Optional.of(reason);
+    }
+
+    /** Returns the cubes that this query may use and that have the table in their model. */
+    public Set<CubeView> cubesUsing(TableName table) {
+        if (usage == KylinSessionProperties.CubeUsage.OFF) {
+            return Set.of();
+        }
+        // A query on tables that no model names costs the store nothing.
+        if (snapshot == null && !required() && catalog.recent().using(table).isEmpty()) {
+            return Set.of();
+        }
+        Set<CubeView> cubes = snapshot().using(table);
+        return refusal.isPresent() ? Set.of() : cubes;
+    }
+
+    private CatalogSnapshot snapshot() {
+        if (snapshot == null) {
+            try {
+                snapshot = catalog.current(required());
+            } catch (StoreException e) {
+                if (required()) {
+                    throw new TrinoException(
+                            KylinErrorCode.KYLIN_STORE_ERROR,
+                            "cube_usage is required, but the store cannot be reached. " + e.getMessage());
+                }
+                refuseCubes("the store cannot be reached");
+                snapshot = catalog.latest();
+            }
+        }
+        return snapshot;
+    }
+
+    private boolean required() {
+        return usage == KylinSessionProperties.CubeUsage.REQUIRED;
+    }
+
+    /** Records why no cube answered, keeping the reason of the attempt that got furthest. */
+    public void miss(TableName fact, NoMatch reason) {
+        misses.merge(fact, reason, (earlier, later) -> later.stage().compareTo(earlier.stage()) > 0 ? later : earlier);
+    }
+
+    /** Fails the query if it must use cubes and the table is a model's fact table. */
+    public void checkRawRead(TableName table, String otherwise) {
+        if (required() && !snapshot().withFact(table).isEmpty()) {
+            String reason = refusal.or(
+                            () -> Optional.ofNullable(misses.get(table)).map(NoMatch::getMessage))
+                    .orElse(otherwise);
+            throw new TrinoException(
+                    KylinErrorCode.KYLIN_CUBE_REQUIRED,
+                    "cube_usage is required, but the query would read %s from Hive: %s".formatted(table, reason));
+        }
+    }
+}

@@ -1,0 +1,204 @@
+package io.trinokylin.plugin.scan;
+
+import static io.trino.spi.StandardErrorCode.INVALID_FUNCTION_ARGUMENT;
+import static io.trino.spi.type.BooleanType.BOOLEAN;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import com.google.inject.Inject;
+import io.trino.spi.BlocksHashFactory;
+import io.trino.spi.TrinoException;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.DictionaryBlock;
+import io.trino.spi.block.RunLengthEncodedBlock;
+import io.trino.spi.connector.ConnectorExpressionEvaluator;
+import io.trino.spi.connector.ConnectorSession;
+import io.trinokylin.plugin.expr.Condition;
+import io.trinokylin.plugin.expr.Expr;
+import io.trinokylin.plugin.expr.Expr.Apply;
+import io.trinokylin.plugin.expr.Expr.Field;
+import io.trinokylin.plugin.expr.Exprs;
+import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.storage.CuboidReader;
+import io.trinokylin.plugin.storage.Storage;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Computes expressions and applies conditions for one page source. Not thread-safe. */
+public final class Evaluator {
+    /** Creates evaluators. */
+    public static final class Factory {
+        private final ConnectorExpressionEvaluator expressions;
+        private final BlocksHashFactory hashes;
+        private final CuboidReader reader;
+        private final Storage.Factory storages;
+
+        @Inject
+        public Factory(
+                ConnectorExpressionEvaluator expressions,
+                BlocksHashFactory hashes,
+                CuboidReader reader,
+                Storage.Factory storages) {
+            this.expressions = expressions;
+            this.hashes = hashes;
+            this.reader = reader;
+            this.storages = storages;
+        }
+
+        public Evaluator create(ConnectorSession session) {
+            return new Evaluator(new Interpreter(expressions, session), hashes, reader, storages.open(session));
+        }
+    }
+
+    private final Interpreter interpreter;
+    private final BlocksHashFactory hashes;
+    private final CuboidReader reader;
+    private final Storage storage;
+    private final Map<Expr, Memo> memos = new HashMap<>();
+    private final Map<Condition, DomainFilter> filters = new HashMap<>();
+    /** Held here too, so that the cache cannot take them away between two batches. */
+    private final Map<Field, Block> lookupColumns = new HashMap<>();
+
+    private final Map<String, KeyIndex> indexes = new HashMap<>();
+    private Map<String, LookupJoin> joins = Map.of();
+
+    private Evaluator(Interpreter interpreter, BlocksHashFactory hashes, CuboidReader reader, Storage storage) {
+        this.interpreter = interpreter;
+        this.hashes = hashes;
+        this.reader = reader;
+        this.storage = storage;
+    }
+
+    /** Sets the lookups that the following batches are joined with. */
+    public void join(List<LookupJoin> lookups) {
+        if (!lookups.equals(List.copyOf(joins.values()))) {
+            joins = Maps.uniqueIndex(lookups, LookupJoin::relation);
+            lookupColumns.clear();
+            indexes.clear();
+        }
+    }
+
+    public Vector evaluate(Rows rows, Expr expression) {
+        return rows.column(expression, () -> switch (expression) {
+            case Field field -> joins.containsKey(field.relation()) ? lookUp(rows, field) : rows.fetch(field);
+            case Expr.Literal literal ->
+                RunLengthEncodedBlock.create(literal.value().asBlock(), rows.count());
+            case Apply apply
+            when Arithmetic.supports(apply) ->
+                Arithmetic.apply(
+                        apply,
+                        apply.arguments().stream()
+                                .map(argument -> evaluate(rows, argument))
+                                .toList());
+            case Apply apply ->
+                interpret(rows, apply, _ -> {
+                    throw failure(apply);
+                });
+        });
+    }
+
+    /**
+     * Keeps the rows that meet all the conditions. A condition may guard another, and Trino promises no order among
+     * them, so one that fails is an error only for a row that no other condition rejects.
+     */
+    public void filter(Rows rows, List<Condition> conditions) {
+        List<Apply> failing = new ArrayList<>();
+        for (Condition condition : conditions) {
+            if (rows.count() == 0) {
+                return;
+            }
+            DomainFilter filter = filters.computeIfAbsent(condition, _ -> new DomainFilter(condition.domain()));
+            if (Exprs.unwiden(condition.expression()) instanceof Apply
+                    && condition.expression() instanceof Apply apply) {
+                BitSet undecided = new BitSet();
+                int[] passing = filter.select(new Vector(apply.type(), interpret(rows, apply, undecided::or)));
+                if (!undecided.isEmpty()) {
+                    failing.add(apply);
+                    Arrays.stream(passing).forEach(undecided::set);
+                    passing = undecided.stream().toArray();
+                }
+                rows.keep(passing);
+            } else {
+                rows.keep(filter.select(evaluate(rows, condition.expression())));
+            }
+        }
+        for (Apply apply : failing) {
+            interpret(rows, apply, _ -> {
+                throw failure(apply);
+            });
+        }
+    }
+
+    /** Returns the rows for which a predicate is true. */
+    public int[] where(Rows rows, Expr predicate) {
+        return filters.computeIfAbsent(Condition.isTrue(predicate), condition -> new DomainFilter(condition.domain()))
+                .select(evaluate(rows, predicate));
+    }
+
+    private Block interpret(Rows rows, Apply apply, Consumer<BitSet> onFailure) {
+        Memo memo = memos.computeIfAbsent(apply, _ -> new Memo(apply, interpreter.prepare(apply), hashes));
+        int[] positions =
+                memo.evaluate(rows.count(), field -> evaluate(rows, field).block());
+        BitSet failed = memo.failed(positions);
+        if (!failed.isEmpty()) {
+            onFailure.accept(failed);
+        }
+        return DictionaryBlock.create(positions.length, memo.results(), positions);
+    }
+
+    private static TrinoException failure(Apply apply) {
+        return new TrinoException(
+                INVALID_FUNCTION_ARGUMENT,
+                "An expression fails for some rows: %s. Run the query with cube_usage = 'off' to see the value and the cause"
+                        .formatted(apply));
+    }
+
+    private Block lookUp(Rows rows, Field field) {
+        LookupJoin join = requireNonNull(joins.get(field.relation()));
+        KeyIndex index = indexes.computeIfAbsent(join.relation(), _ -> {
+            List<Vector> key = join.primaryKey().stream()
+                    .map(column -> new Vector(column.type(), snapshotColumn(join, column)))
+                    .toList();
+            return reader.cached(
+                    List.of(
+                            join.files(),
+                            join.primaryKey().stream().map(join::stored).toList()),
+                    KeyIndex.class,
+                    KeyIndex::retainedBytes,
+                    () -> new KeyIndex(key, key.getFirst().block().getPositionCount() - 1));
+        });
+        int[] matches = rows.matches(
+                join.relation(),
+                () -> index.find(join.foreignKey().stream()
+                        .map(key -> evaluate(rows, key))
+                        .toList()));
+        return field.equals(join.matched())
+                ? matched(matches, index.missing())
+                : Rows.gather(snapshotColumn(join, field), matches);
+    }
+
+    /** Returns whether each position is that of a row of a snapshot. */
+    public static Block matched(int[] positions, int missing) {
+        int[] ids = new int[positions.length];
+        for (int row = 0; row < ids.length; row++) {
+            ids[row] = positions[row] == missing ? 0 : 1;
+        }
+        return DictionaryBlock.create(ids.length, Vector.toBlock(BOOLEAN, new long[] {0, 1}, null), ids);
+    }
+
+    /** Returns a column of all of a snapshot's rows, followed by the NULL that unmatched rows get. */
+    public Block snapshotColumn(LookupJoin join, Field column) {
+        return lookupColumns.computeIfAbsent(
+                column, _ -> reader.wholeColumn(storage, join.files(), join.stored(column)));
+    }
+
+    /** Returns the memory that is this evaluator's own. Snapshots belong to the cache. */
+    public long retainedBytes() {
+        return memos.values().stream().mapToLong(Memo::retainedBytes).sum();
+    }
+}

@@ -1,0 +1,5 @@
+/** What Hive would read now, and whether segments account for all of it. */
+@NullMarked
+package io.trinokylin.plugin.source;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,77 @@
+package io.trinokylin.plugin.storage;
+
+import com.google.common.io.CountingOutputStream;
+import io.airlift.units.DataSize;
+import io.trino.filesystem.Location;
+import io.trino.parquet.writer.ParquetSchemaConverter;
+import io.trino.parquet.writer.ParquetWriter;
+import io.trino.parquet.writer.ParquetWriterOptions;
+import io.trino.spi.Page;
+import io.trino.spi.TrinoException;
+import io.trino.spi.block.Block;
+import io.trinokylin.plugin.KylinErrorCode;
+import io.trinokylin.plugin.expr.Expr;
+import io.trinokylin.store.Ids;
+import io.trinokylin.store.segment.DataFile;
+import io.trinokylin.store.segment.Segment;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.parquet.format.CompressionCodec;
+import org.joda.time.DateTimeZone;
+
+/** Writes one cuboid file. Row groups are small, because they are the unit of pruning and of caching. */
+public final class CuboidWriter {
+    public static final int ROW_GROUP_ROWS = 32_768;
+
+    private static final ParquetWriterOptions OPTIONS = ParquetWriterOptions.builder()
+            .setMaxRowGroupRowCount(ROW_GROUP_ROWS)
+            .setMaxBlockSize(DataSize.of(16, DataSize.Unit.MEGABYTE))
+            .setBatchSize(ROW_GROUP_ROWS / 8)
+            .build();
+
+    private CuboidWriter() {}
+
+    /** Writes batches of columns to a new file in the directory. */
+    public static DataFile write(
+            Storage storage, String directory, List<Expr.Field> columns, Iterator<List<Block>> batches) {
+        String name = Ids.random() + ".parquet";
+        Location location = storage.locate(directory + "/" + name);
+        ParquetSchemaConverter schema = new ParquetSchemaConverter(
+                columns.stream().map(column -> StorageTypes.of(column.type())).toList(),
+                columns.stream().map(Expr.Field::name).toList(),
+                false,
+                false);
+        long rows = 0;
+        try (CountingOutputStream output = new CountingOutputStream(
+                storage.fileSystem().newOutputFile(location).create())) {
+            ParquetWriter writer = new ParquetWriter(
+                    output,
+                    schema.getMessageType(),
+                    schema.getPrimitiveTypes(),
+                    OPTIONS,
+                    CompressionCodec.ZSTD,
+                    "kylin-format-" + Segment.FILE_FORMAT,
+                    Optional.of(DateTimeZone.UTC),
+                    Optional.empty());
+            while (batches.hasNext()) {
+                List<Block> batch = batches.next();
+                Page page = new Page(IntStream.range(0, columns.size())
+                        .mapToObj(
+                                index -> StorageTypes.encode(columns.get(index).type(), batch.get(index)))
+                        .toArray(Block[]::new));
+                writer.write(page);
+                rows += page.getPositionCount();
+            }
+            writer.close();
+            return new DataFile(directory, name, rows, output.getCount());
+        } catch (IOException e) {
+            throw new TrinoException(
+                    KylinErrorCode.KYLIN_STORAGE_ERROR,
+                    "Cannot write cuboid file %s: %s".formatted(location, e.getMessage()),
+                    e);
+        }
+    }
+}
