@@ -43,6 +43,14 @@
     <dependencyManagement>
         <dependencies>
             <dependency>
+                <!-- Before Trino's, which has JUnit 6: jqwik runs on the platform of JUnit 5. -->
+                <groupId>org.junit</groupId>
+                <artifactId>junit-bom</artifactId>
+                <version>5.13.4</version>
+                <type>pom</type>
+                <scope>import</scope>
+            </dependency>
+            <dependency>
                 <groupId>io.trino</groupId>
                 <artifactId>trino-root</artifactId>
                 <version>${trino.version}</version>
@@ -57,6 +65,12 @@
             <groupId>org.jspecify</groupId>
             <artifactId>jspecify</artifactId>
             <version>1.0.0</version>
+        </dependency>
+        <dependency>
+            <groupId>net.jqwik</groupId>
+            <artifactId>jqwik</artifactId>
+            <version>1.9.3</version>
+            <scope>test</scope>
         </dependency>
         <dependency>
             <groupId>org.assertj</groupId>
@@ -99,6 +113,13 @@
                     <systemPropertyVariables>
                         <checkout>${maven.multiModuleProjectDirectory}</checkout>
                     </systemPropertyVariables>
+                    <properties>
+                        <configurationParameters>
+                            junit.jupiter.execution.timeout.default = 5m
+                            jqwik.database =
+                            jqwik.reporting.onlyFailures = true
+                        </configurationParameters>
+                    </properties>
                 </configuration>
             </plugin>
             <plugin>

@@ -38,7 +38,6 @@ package() {
   local started
   started=$(mktemp)
   maven "$@" || exit 1
-  cp -R "$root/etc" "$product/"
   mv "$started" "$product/.built"
 }
 
@@ -47,7 +46,7 @@ build_if_needed() {
   if [[ ! -f $product/.built ]] || changed -name pom.xml; then
     echo "Building trino-kylin. The first build downloads Trino and takes a few minutes." >&2
     package --quiet -Dmaven.test.skip clean package >&2
-  elif changed \( -path '*/src/main/*' -o -path './etc/*' \); then
+  elif changed \( -path '*/src/main/*' -o -path './etc/*' -o -path './bin/*' \); then
     echo "Rebuilding trino-kylin." >&2
     package --quiet -Dmaven.test.skip package >&2
   fi

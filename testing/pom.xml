@@ -22,5 +22,11 @@
             <artifactId>cube-builder</artifactId>
             <version>${project.version}</version>
         </dependency>
+    <dependency>
+            <groupId>com.icegreen</groupId>
+            <artifactId>greenmail</artifactId>
+            <version>2.1.13</version>
+            <scope>test</scope>
+        </dependency>
     </dependencies>
 </project>

@@ -1,5 +1,7 @@
 package io.trinokylin.plugin;
 
+import io.trinokylin.plugin.system.SystemTables;
+
 import io.trino.plugin.base.security.ForwardingConnectorAccessControl;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSecurityContext;
@@ -12,8 +14,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The catalog's access control, which knows nothing of the two reserved schemas. A model's view runs as its invoker, so
- * the tables under it are still checked, and the build tables exist only for a statement that carries a task's token.
+ * The catalog's access control, which knows nothing of the reserved schemas. A model's view runs as its invoker, so the
+ * tables under it are still checked. The system tables and procedures check the fact table. The build tables exist only
+ * for a statement that carries a task's token.
  */
 final class KylinAccessControl extends ForwardingConnectorAccessControl {
     private final ConnectorAccessControl hive;
@@ -30,7 +33,7 @@ final class KylinAccessControl extends ForwardingConnectorAccessControl {
     @Override
     public void checkCanSelectFromColumns(
             ConnectorSecurityContext context, SchemaTableName table, Optional<String> branch, Set<String> columns) {
-        if (!ModelViews.owns(table) && !BuildTables.owns(table)) {
+        if (!ModelViews.owns(table) && !BuildTables.owns(table) && !table.getSchemaName().equals(SystemTables.SCHEMA)) {
             hive.checkCanSelectFromColumns(context, table, branch, columns);
         }
     }
@@ -45,7 +48,7 @@ final class KylinAccessControl extends ForwardingConnectorAccessControl {
 
     @Override
     public void checkCanExecuteProcedure(ConnectorSecurityContext context, SchemaRoutineName procedure) {
-        if (!procedure.getSchemaName().equals(Task.SCHEMA)) {
+        if (!Set.of(Task.SCHEMA, SystemTables.SCHEMA).contains(procedure.getSchemaName())) {
             hive.checkCanExecuteProcedure(context, procedure);
         }
     }

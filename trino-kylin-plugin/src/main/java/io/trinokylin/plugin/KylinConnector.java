@@ -1,5 +1,11 @@
 package io.trinokylin.plugin;
 
+import io.trinokylin.plugin.catalog.CubeCatalog;
+import io.trinokylin.plugin.system.QueueJobProcedure;
+import com.google.common.collect.Sets;
+import io.trino.spi.connector.SystemTable;
+import io.trinokylin.plugin.system.SystemTables;
+
 import com.google.inject.Injector;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorMetadata;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSourceProvider;
@@ -82,8 +88,9 @@ final class KylinConnector implements Connector {
 
     @Override
     public Set<Procedure> getProcedures() {
-        return hive.getProcedures();
-    }
+        return Sets.union(hive.getProcedures(), QueueJobProcedure.all(injector.getInstance(CubeCatalog.class))); }
+
+    @Override public Set<SystemTable> getSystemTables() { return injector.getInstance(SystemTables.class).all(); }
 
     @Override
     public Set<TableProcedureMetadata> getTableProcedures() {

@@ -1,5 +1,7 @@
 package io.trinokylin.plugin;
 
+import io.trinokylin.plugin.system.SystemTables;
+
 import com.google.inject.Binder;
 import com.google.inject.Scopes;
 import com.google.inject.multibindings.Multibinder;
@@ -52,7 +54,7 @@ final class KylinModule extends AbstractConfigurationAwareModule {
                 ModelViews.class,
                 PluginAlone.class,
                 SourceLister.class,
-                Storage.Factory.class)) {
+                Storage.Factory.class, SystemTables.class)) {
             binder.bind(service).in(Scopes.SINGLETON);
         }
     }

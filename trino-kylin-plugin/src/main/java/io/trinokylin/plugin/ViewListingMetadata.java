@@ -1,5 +1,7 @@
 package io.trinokylin.plugin;
 
+import io.trinokylin.plugin.system.SystemTables;
+
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
 import com.google.common.collect.ImmutableMap;
@@ -55,7 +57,7 @@ abstract class ViewListingMetadata extends ClassLoaderSafeConnectorMetadata {
     @Override
     public void createSchema(
             ConnectorSession session, String schema, Map<String, Object> properties, TrinoPrincipal owner) {
-        if (schema.equals(ModelViews.SCHEMA) || schema.equals(Task.SCHEMA)) {
+        if (Set.of(ModelViews.SCHEMA, SystemTables.SCHEMA, Task.SCHEMA).contains(schema)) {
             throw new TrinoException(NOT_SUPPORTED, "The schema name %s is reserved".formatted(schema));
         }
         super.createSchema(session, schema, properties, owner);

@@ -24,8 +24,6 @@ import io.trinokylin.plugin.query.StarHandle;
 import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.plugin.source.HiveTables;
 import io.trinokylin.plugin.source.SourceLister;
-import io.trinokylin.store.db.Store;
-import io.trinokylin.store.db.StoreException;
 import io.trinokylin.store.measure.StoredState;
 import io.trinokylin.store.model.StoredColumn;
 import io.trinokylin.store.model.TableName;
@@ -78,7 +76,7 @@ public final class BuildTables {
     Optional<Task> task(ConnectorSession session) {
         return token(session)
                 .map(
-                        token -> withStore(store ->
+                        token -> catalog.withStore(store ->
                                         store.info().flatMap(_ -> store.tasks().find(token)))
                                 .orElseThrow(
                                         () -> new TrinoException(
@@ -86,13 +84,7 @@ public final class BuildTables {
                                                 "The server's catalog does not know this builder's task. It uses another store than the builder does: compare their kylin.metadata.url")));
     }
 
-    private <T> T withStore(Function<Store, T> work) {
-        try {
-            return work.apply(catalog.store());
-        } catch (StoreException e) {
-            throw new TrinoException(KylinErrorCode.KYLIN_STORE_ERROR, e.getMessage());
-        }
-    }
+    
 
     public Optional<ConnectorTableHandle> table(ConnectorSession session, SchemaTableName name) {
         return task(session).flatMap(task -> switch (name.getTableName()) {
@@ -173,7 +165,7 @@ public final class BuildTables {
     /** Tells the builder what an insert wrote. Only the files of task attempts that succeeded are among the fragments. */
     public void finish(ConnectorSession session, OutputHandle output, Collection<Slice> fragments) {
         Written written = fragments.stream().map(CuboidSink::decode).reduce(sinks.nothing(output), Written::plus);
-        withStore(store -> {
+        catalog.withStore(store -> {
             store.tasks().report(token(session).orElseThrow(), written);
             return written;
         });

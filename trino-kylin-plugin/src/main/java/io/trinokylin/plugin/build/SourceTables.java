@@ -27,8 +27,7 @@ final class SourceTables {
     static SystemTable layout(HiveTableHandle table, Layout layout) {
         return new ListedTable(
                 BuildTables.name(Task.LAYOUT),
-                text("name", "type", "signature", "settings"),
-                () -> HiveTables.columns(table)
+                text("name", "type", "signature", "settings"), _ -> HiveTables.columns(table)
                         .map(column -> List.of(
                                 column.getName(),
                                 column.getType().getDisplayName(),
@@ -46,8 +45,7 @@ final class SourceTables {
                 .toList();
         return new ListedTable(
                 BuildTables.name(Task.FILES),
-                columns,
-                () -> listing.get().files().entrySet().stream()
+                columns, _ -> listing.get().files().entrySet().stream()
                         .map(entry -> {
                             Listing.File file = entry.getValue();
                             List<@Nullable Object> row =

@@ -1,5 +1,9 @@
 package io.trinokylin.plugin.catalog;
 
+import java.util.function.Function;
+import io.trinokylin.plugin.KylinErrorCode;
+import io.trino.spi.TrinoException;
+
 import static io.airlift.concurrent.Threads.daemonThreadsNamed;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -42,12 +46,22 @@ public final class CubeCatalog {
         this.store = new Store(
                 new StoreAddress(config.getMetadataUrl(), config.getMetadataUser(), config.getMetadataPassword()));
         if (node.isCoordinator()) {
-            queued = check();
+            Future<CatalogSnapshot> _ = check();
         }
     }
 
     public Store store() {
         return store;
+    }
+
+    /** Uses the store for a statement that must fail if it cannot. Such a statement is a sign of change, so the next query looks again. */
+    public <T> T withStore(Function<Store, T> work) {
+        checkedAt = System.nanoTime() - RECENT.toNanos();
+        try {
+            return work.apply(store);
+        } catch (StoreException e) {
+            throw new TrinoException(KylinErrorCode.KYLIN_STORE_ERROR, e.getMessage());
+        }
     }
 
     /** Returns a snapshot that is at most a second old or, if the store cannot be reached, the last one. */

@@ -1,5 +1,8 @@
 package io.trinokylin.plugin.catalog;
 
+import io.trino.spi.connector.ConnectorAccessControl;
+import java.util.function.Function;
+
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.type.TypeUtils.writeNativeValue;
 
@@ -16,10 +19,9 @@ import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.SystemTable;
 import io.trino.spi.predicate.TupleDomain;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** A table whose rows the coordinator lists when it is read. Text may be given as strings. */
-public record ListedTable(SchemaTableName name, List<ColumnMetadata> columns, Supplier<List<? extends List<?>>> rows)
+public record ListedTable(SchemaTableName name, List<ColumnMetadata> columns, Function<ConnectorAccessControl, List<? extends List<?>>> rows)
         implements SystemTable {
     @Override
     public Distribution getDistribution() {
@@ -33,11 +35,11 @@ public record ListedTable(SchemaTableName name, List<ColumnMetadata> columns, Su
 
     @Override
     public ConnectorPageSource pageSource(
-            ConnectorTransactionHandle transaction, ConnectorSession session, TupleDomain<Integer> constraint) {
+            ConnectorTransactionHandle transaction, ConnectorSession session, TupleDomain<Integer> constraint, ConnectorAccessControl access) {
         try (ThreadContextClassLoader _ = new ThreadContextClassLoader(ListedTable.class.getClassLoader())) {
             PageBuilder page = new PageBuilder(
                     columns.stream().map(ColumnMetadata::getType).toList());
-            for (List<?> row : rows.get()) {
+            for (List<?> row : rows.apply(access)) {
                 page.declarePosition();
                 for (int column = 0; column < columns.size(); column++) {
                     writeNativeValue(

@@ -83,7 +83,7 @@ public final class Exprs {
         return converted.size() == expressions.size() ? Optional.of(converted) : Optional.empty();
     }
 
-    /** Converts back, leaving columns and CASE, which Trino cannot take, to the caller. */
+    /** Converts back, leaving to the caller columns, and CASE and COALESCE, which the evaluator for connectors cannot compute. */
     public static ConnectorExpression toConnector(Expr expression, Function<Expr, Variable> leaves) {
         return switch (expression) {
             case Literal literal -> new Constant(literal.value().getValue(), literal.type());
@@ -93,8 +93,7 @@ public final class Exprs {
                         apply.type(),
                         toConnector(apply.argument(0), leaves),
                         ((Long) ((Literal) apply.argument(1)).value().getValue()).intValue());
-            case Apply apply
-            when !apply.calls(CASE) ->
+            case Apply apply when !apply.calls(CASE) && !apply.calls(COALESCE_FUNCTION_NAME) ->
                 new Call(
                         apply.type(),
                         new FunctionName(apply.function()),

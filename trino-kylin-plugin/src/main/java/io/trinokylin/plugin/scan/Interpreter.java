@@ -38,7 +38,21 @@ final class Interpreter {
             case Apply apply
             when apply.calls(Exprs.CASE) ->
                 prepareCase(apply.arguments().stream().map(this::prepare).toList());
+            case Apply apply when apply.calls(COALESCE_FUNCTION_NAME) -> prepareCoalesce(apply.arguments().stream().map(this::prepare).toList());
             case Apply apply -> prepareCall(apply);
+        };
+    }
+
+    private static Prepared prepareCoalesce(List<Prepared> operands) {
+        return values -> {
+            Optional<NullableValue> result = Optional.empty();
+            for (Prepared operand : operands) {
+                result = operand.apply(values);
+                if (result.filter(NullableValue::isNull).isEmpty()) {
+                    break;
+                }
+            }
+            return result;
         };
     }
 

@@ -1,0 +1,125 @@
+package io.trinokylin.store.db;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import java.sql.Connection;
+import io.trinokylin.store.model.Cube;
+import io.trinokylin.store.segment.DataFile;
+import java.sql.DriverManager;
+import java.time.Duration;
+import java.time.Instant;
+import io.trinokylin.store.job.JobRequest;
+import io.trinokylin.store.job.JobStatus;
+import io.trinokylin.store.job.Lease;
+import io.trinokylin.store.job.LeaseLostException;
+import java.util.List;
+import java.time.LocalDateTime;
+import java.util.Map;
+import io.trinokylin.store.model.Model;
+import java.util.Optional;
+import java.nio.file.Path;
+import io.trinokylin.store.model.RefreshPolicy;
+import java.sql.SQLException;
+import io.trinokylin.store.segment.Segment;
+import java.sql.Statement;
+import io.trinokylin.store.segment.StoredTable;
+import io.trinokylin.store.model.TableName;
+import io.trinokylin.store.task.Task;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import io.trinokylin.store.time.TimeRange;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class StoreTest {
+    private static final Duration LONG = Duration.ofHours(1);
+
+    @TempDir Path directory;
+
+    private Store store;
+
+    @BeforeEach
+    void open() {
+        store = new Store(new StoreAddress("jdbc:sqlite:" + directory.resolve("store.db"), Optional.empty(), Optional.empty()));
+        assertThat(store.info()).isEmpty();
+        store.open();
+    }
+
+    @AfterEach
+    void close() { store.close(); }
+
+    private SavedCube save(String name, long replacedVersion) {
+        Cube cube = new Cube(name, "", List.of(), List.of(), List.of(), List.of(), new RefreshPolicy(Optional.empty(), List.of(), Optional.empty(), Optional.empty(), false), Map.of());
+        store.models().save("p", new Model(name, "", "f", new TableName("s", "f"), List.of(), List.of(), Optional.empty(), List.of(cube)), "", replacedVersion);
+        return store.models().cube("p", name);
+    }
+
+    private long submit(SavedCube cube, JobRequest.Action action) { return store.jobs().submit(cube, JobRequest.of(action)).id(); }
+
+    private static Segment segment(int fromDay, int toDay, String directory) {
+        return Segment.reserve(Optional.of(new TimeRange(LocalDateTime.of(2024, 1, fromDay, 0, 0), LocalDateTime.of(2024, 1, toDay, 0, 0))))
+                .withCuboids(List.of(new StoredTable(List.of(), List.of(), List.of(new DataFile(directory, "f", 1, 1)))), List.of());
+    }
+
+    @Test
+    void aBuilderThatLostItsLeaseCannotPublish() {
+        SavedCube cube = save("c", 0);
+        long job = submit(cube, JobRequest.Action.BUILD);
+        Lease first = store.jobs().claim(job, Duration.ofSeconds(-1), 1).orElseThrow();
+        String files = store.directories().allocate(first);
+        String token = store.tasks().open(Task.NOTHING, Optional.of(first));
+        Lease second = store.jobs().claim(job, LONG, 1).orElseThrow();
+        assertThat(store.jobs().claim(job, LONG, 1)).isEmpty();
+        assertThat(store.tasks().find(token)).isEmpty();
+        assertThatThrownBy(() -> store.segments().publish(first, cube, List.of(), List.of(segment(1, 2, files)))).isInstanceOf(LeaseLostException.class);
+        store.segments().publish(second, cube, List.of(), List.of(segment(1, 2, files)));
+        assertThat(store.segments().list(cube.id())).hasSize(1);
+    }
+
+    @Test
+    void jobsWaitForTheirCubeAndForTheCap() {
+        SavedCube cube = save("a", 0);
+        store.jobs().claim(submit(cube, JobRequest.Action.BUILD), LONG, 1).orElseThrow();
+        long sameCube = submit(cube, JobRequest.Action.MERGE);
+        long otherCube = submit(save("b", 0), JobRequest.Action.BUILD);
+        assertThat(store.jobs().claim(sameCube, LONG, 9)).isEmpty();
+        assertThat(store.jobs().claim(otherCube, LONG, 1)).isEmpty();
+        assertThat(store.jobs().get(otherCube).status()).isEqualTo(JobStatus.PENDING);
+        assertThat(store.jobs().claim(otherCube, LONG, 2)).isPresent();
+    }
+
+    @Test
+    void publishingIsAllOrNothingAndGarbageIsOnlyWhatNobodyNeeds() {
+        SavedCube cube = save("c", 0);
+        Lease lease = store.jobs().claim(submit(cube, JobRequest.Action.BUILD), LONG, 1).orElseThrow();
+        String used = store.directories().allocate(lease);
+        String unused = store.directories().allocate(lease);
+        Segment first = segment(1, 3, used);
+        store.segments().publish(lease, cube, List.of(), List.of(first));
+        assertThatThrownBy(() -> store.segments().publish(lease, cube, List.of(first), List.of(segment(1, 3, unused), segment(2, 4, unused)))).hasMessageContaining("overlap");
+        assertThat(store.segments().list(cube.id())).containsExactly(first);
+
+        Instant later = Instant.now().plus(LONG);
+        assertThat(store.directories().garbage(later, Optional.empty())).isEmpty();
+        store.jobs().end(lease, Optional.empty());
+        assertThat(store.directories().garbage(later, Optional.empty())).containsExactly(unused);
+        store.models().drop("p", "c");
+        assertThat(store.directories().garbage(Instant.now().minus(LONG), Optional.empty())).containsExactly(unused);
+        assertThat(store.directories().garbage(later, Optional.empty())).containsExactlyInAnyOrder(used, unused);
+    }
+
+    @Test
+    void twoEditsDoNotOverwriteEachOther() {
+        String id = save("c", 0).id();
+        assertThat(save("c", 1).id()).isEqualTo(id);
+        assertThatThrownBy(() -> save("c", 1)).hasMessageContaining("Someone else changed");
+    }
+
+    @Test
+    void aNewerFormatIsRefused() throws SQLException {
+        try (Connection connection = DriverManager.getConnection(store.address().url()); Statement statement = connection.createStatement()) {
+            statement.execute("UPDATE store_info SET format_version = 99");
+        }
+        assertThatThrownBy(store::open).hasMessageContaining("format 99").hasMessageContaining("Upgrade trino-kylin");
+    }
+}

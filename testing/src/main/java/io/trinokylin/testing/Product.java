@@ -1,0 +1,89 @@
+package io.trinokylin.testing;
+
+import java.util.Arrays;
+import java.time.Duration;
+import io.trinokylin.builder.trino.Endpoint;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.net.URI;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.UncheckedIOException;
+import com.google.common.util.concurrent.Uninterruptibles;
+import static com.google.common.base.Preconditions.checkState;
+
+/** The packaged product's command line, on one home. */
+public record Product(Path directory, Path home) {
+    /** How a command ended. */
+    public record Outcome(int status, String out, String err) {
+        /** Returns the standard output of a command that must have succeeded. */
+        public String output() {
+            checkState(status == 0, "The command ended with status %s: %s", status, err);
+            return out;
+        }
+    }
+
+    /** A command that is running. */
+    public record Running(Process process, Path out, Path err) implements AutoCloseable {
+        public Outcome await() { return new Outcome(process.onExit().join().exitValue(), read(out), read(err)); }
+
+        /** Waits until the command has printed a match, and returns its first group. */
+        public String awaitOutput(Pattern pattern) {
+            while (true) {
+                boolean alive = process.isAlive();
+                Matcher matcher = pattern.matcher(read(out) + read(err));
+                if (matcher.find()) {
+                    return matcher.group(1);
+                }
+                checkState(alive, "The command ended before it printed %s: %s", pattern, read(err));
+                Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
+            }
+        }
+
+        private static String read(Path file) {
+            try {
+                return new String(Files.readAllBytes(file), UTF_8);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        @Override public void close() {
+            process.destroy();
+            process.onExit().join();
+        }
+    }
+
+    /** A running {@code serve}. */
+    public record Server(Running command, URI url) implements AutoCloseable {
+        public Endpoint endpoint(String catalog) { return new Endpoint(() -> url, catalog, Map.of("user", "test")); }
+
+        @Override public void close() { command.close(); }
+    }
+
+    public Running start(String... arguments) {
+        try {
+            Path logs = Files.createDirectories(home.resolve("var/commands"));
+            Path out = Files.createTempFile(logs, "out", ".txt");
+            Path err = Files.createTempFile(logs, "err", ".txt");
+            List<String> command = Stream.concat(Stream.of(directory.resolve("bin/cube-builder").toString(), "--home", home.toString()), Arrays.stream(arguments)).toList();
+            Process process = new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+            Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
+            return new Running(process, out, err);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public Outcome run(String... arguments) { return start(arguments).await(); }
+
+    public Server serve(boolean stock) {
+        Running command = stock ? start("serve", "--port", "0", "--stock") : start("serve", "--port", "0");
+        return new Server(command, URI.create(command.awaitOutput(Pattern.compile("ready at (http://[\\d.:]+),"))));
+    }
+}

@@ -1,0 +1,59 @@
+package io.trinokylin.testing;
+
+import java.nio.file.Files;
+import java.util.function.Function;
+import java.io.IOException;
+import java.util.List;
+import com.google.common.io.MoreFiles;
+import io.trinokylin.builder.demo.NamedSql;
+import java.nio.file.Path;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.UncheckedIOException;
+
+/** Two real servers that all tests share, on one warehouse and one store: one with the add-on and one without. */
+final class Servers {
+    static final Path PRODUCT = Path.of(System.getProperty("checkout"), "target/trino-kylin");
+    static final Path HOME = Path.of("target/homes/shared").toAbsolutePath();
+    static final Postgres POSTGRES = new Postgres();
+    static final Product.Server ADD_ON;
+    static final Product.Server STOCK;
+
+    static {
+        try {
+            System.setProperty("trino-kylin.product", PRODUCT.toString());
+            Product addOn = home(HOME);
+            Product stock = home(HOME.resolveSibling("stock"));
+            ADD_ON = addOn.serve(false);
+            STOCK = stock.serve(true);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Servers() {}
+
+    static Product emptyHome(Path home) throws IOException {
+        if (Files.exists(home)) {
+            MoreFiles.deleteRecursively(home, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+        return new Product(PRODUCT, home);
+    }
+
+    private static Product home(Path home) throws IOException {
+        Product product = emptyHome(home);
+        product.run("models").output();
+        Path catalogs = home.resolve("etc/catalog");
+        for (String name : List.of("hive", "kylin")) {
+            Path file = catalogs.resolve(name + ".properties");
+            Files.writeString(file, Files.readString(file).replace("${ENV:TRINO_KYLIN_HOME}", HOME.toString()) + "\nhive.non-managed-table-writes-enabled=true\n");
+        }
+        String kylin = Files.readString(catalogs.resolve("kylin.properties"));
+        Function<String, String> withStore = url -> kylin.replaceFirst("(?m)^kylin.metadata.url=.*$", "kylin.metadata.url=" + url);
+        Path rules = Files.writeString(home.resolve("etc/rules.json"), NamedSql.resource(Servers.class, "rules.json"));
+        Files.writeString(catalogs.resolve("secured.properties"), kylin + "hive.security=file\nsecurity.config-file=" + rules);
+        Files.writeString(catalogs.resolve("cramped.properties"), kylin + "kylin.build.max-memory=64kB\nkylin.rollup.rows-per-split=10\nkylin.cache.max-size=1kB");
+        Files.writeString(catalogs.resolve("shared.properties"), withStore.apply(POSTGRES.url()));
+        Files.writeString(home.resolve("etc/jvm.config"), Files.readString(home.resolve("etc/jvm.config")).replace("-Xmx8G", "-Xmx3G"));
+        return product;
+    }
+}
