@@ -23,6 +23,12 @@
             <version>${project.version}</version>
         </dependency>
     <dependency>
+            <groupId>org.duckdb</groupId>
+            <artifactId>duckdb_jdbc</artifactId>
+            <version>2.0.0.1</version>
+            <scope>runtime</scope>
+        </dependency>
+        <dependency>
             <groupId>com.icegreen</groupId>
             <artifactId>greenmail</artifactId>
             <version>2.1.13</version>

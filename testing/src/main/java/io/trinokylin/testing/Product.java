@@ -1,21 +1,22 @@
 package io.trinokylin.testing;
 
-import java.util.Arrays;
-import java.time.Duration;
+import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.trinokylin.builder.trino.Endpoint;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.net.URI;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
-import com.google.common.util.concurrent.Uninterruptibles;
-import static com.google.common.base.Preconditions.checkState;
 
 /** The packaged product's command line, on one home. */
 public record Product(Path directory, Path home) {
@@ -30,7 +31,9 @@ public record Product(Path directory, Path home) {
 
     /** A command that is running. */
     public record Running(Process process, Path out, Path err) implements AutoCloseable {
-        public Outcome await() { return new Outcome(process.onExit().join().exitValue(), read(out), read(err)); }
+        public Outcome await() {
+            return new Outcome(process.onExit().join().exitValue(), read(out), read(err));
+        }
 
         /** Waits until the command has printed a match, and returns its first group. */
         public String awaitOutput(Pattern pattern) {
@@ -53,7 +56,8 @@ public record Product(Path directory, Path home) {
             }
         }
 
-        @Override public void close() {
+        @Override
+        public void close() {
             process.destroy();
             process.onExit().join();
         }
@@ -61,9 +65,14 @@ public record Product(Path directory, Path home) {
 
     /** A running {@code serve}. */
     public record Server(Running command, URI url) implements AutoCloseable {
-        public Endpoint endpoint(String catalog) { return new Endpoint(() -> url, catalog, Map.of("user", "test")); }
+        public Endpoint endpoint(String catalog) {
+            return new Endpoint(() -> url, catalog, Map.of("user", "test"));
+        }
 
-        @Override public void close() { command.close(); }
+        @Override
+        public void close() {
+            command.close();
+        }
     }
 
     public Running start(String... arguments) {
@@ -71,8 +80,14 @@ public record Product(Path directory, Path home) {
             Path logs = Files.createDirectories(home.resolve("var/commands"));
             Path out = Files.createTempFile(logs, "out", ".txt");
             Path err = Files.createTempFile(logs, "err", ".txt");
-            List<String> command = Stream.concat(Stream.of(directory.resolve("bin/cube-builder").toString(), "--home", home.toString()), Arrays.stream(arguments)).toList();
-            Process process = new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+            List<String> command = Stream.concat(
+                            Stream.of(directory.resolve("bin/cube-builder").toString(), "--home", home.toString()),
+                            Arrays.stream(arguments))
+                    .toList();
+            Process process = new ProcessBuilder(command)
+                    .redirectOutput(out.toFile())
+                    .redirectError(err.toFile())
+                    .start();
             Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
             return new Running(process, out, err);
         } catch (IOException e) {
@@ -80,7 +95,9 @@ public record Product(Path directory, Path home) {
         }
     }
 
-    public Outcome run(String... arguments) { return start(arguments).await(); }
+    public Outcome run(String... arguments) {
+        return start(arguments).await();
+    }
 
     public Server serve(boolean stock) {
         Running command = stock ? start("serve", "--port", "0", "--stock") : start("serve", "--port", "0");

@@ -1,19 +1,19 @@
 package io.trinokylin.testing;
 
-import java.sql.Connection;
 import static java.util.Locale.ENGLISH;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.trinokylin.builder.trino.Result;
-import java.sql.SQLException;
-import java.sql.Statement;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.trinokylin.builder.trino.Result;
 import io.trinokylin.testing.Fixture.Mode;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** What works on a Hive catalog works on a kylin one, with a built cube on the table. */
 class DropInTest {
@@ -41,10 +41,14 @@ class DropInTest {
         shop.assertRight("SELECT * FROM \"sales$partitions\"");
         shop.assertRight("SELECT \"$path\", qty FROM sales WHERE channel = 'web'");
         shop.assertRight("SELECT count(*) FROM sales WHERE channel = 'web' AND \"$file_size\" > 0");
-        assertThatThrownBy(() -> shop.kylin(mode, "DELETE FROM sales WHERE channel = 'web'")).hasMessageContaining("transactional");
+        assertThatThrownBy(() -> shop.kylin(mode, "DELETE FROM sales WHERE channel = 'web'"))
+                .hasMessageContaining("transactional");
         shop.kylin(mode, "DELETE FROM sales WHERE dt = DATE '2024-01-31'");
         shop.kylin(mode, "INSERT INTO sales VALUES (1, 'fax', 'z', 128, 1, 'note', DATE '2024-03-01')");
-        shop.kylin(mode, "CALL system.create_empty_partition('%s', 'sales', ARRAY['dt'], ARRAY['2024-04-01'])".formatted(shop.name));
+        shop.kylin(
+                mode,
+                "CALL system.create_empty_partition('%s', 'sales', ARRAY['dt'], ARRAY['2024-04-01'])"
+                        .formatted(shop.name));
         shop.assertRight(TOTAL);
         assertThat(shop.kylin(mode, "SELECT sum(qty) FROM sales")).containsExactly(List.of(249L));
     }
@@ -53,18 +57,26 @@ class DropInTest {
     @EnumSource
     void aTransactionSeesItsOwnWrites(Mode mode) throws SQLException {
         Fixture shop = built("transaction_" + mode.name().toLowerCase(ENGLISH));
-        try (Connection connection = shop.connect(mode, "kylin"); Statement statement = connection.createStatement()) {
+        try (Connection connection = shop.connect(mode, "kylin");
+                Statement statement = connection.createStatement()) {
             connection.setAutoCommit(false);
-            assertThat(Result.of(statement, "EXPLAIN SELECT sum(qty) FROM sales").texts().getFirst()).contains("cube=shop");
+            assertThat(Result.of(statement, "EXPLAIN SELECT sum(qty) FROM sales")
+                            .texts()
+                            .getFirst())
+                    .contains("cube=shop");
             statement.execute("INSERT INTO sales VALUES (1, 'fax', 'z', 128, 1, DATE '2024-03-01')");
-            assertThat(Result.of(statement, "EXPLAIN SELECT sum(qty) FROM sales WHERE dt < DATE '2024-03-01'").texts().getFirst()).doesNotContain("cube=");
+            assertThat(Result.of(statement, "EXPLAIN SELECT sum(qty) FROM sales WHERE dt < DATE '2024-03-01'")
+                            .texts()
+                            .getFirst())
+                    .doesNotContain("cube=");
             connection.rollback();
         }
     }
 
     @Test
     void aRequiredPartitionFilterIsStillRequired() {
-        Fixture shop = built("partition_filter").with("sessionProperties", "kylin.query_partition_filter_required:true");
+        Fixture shop =
+                built("partition_filter").with("sessionProperties", "kylin.query_partition_filter_required:true");
         for (Mode mode : Mode.values()) {
             assertThatThrownBy(() -> shop.kylin(mode, TOTAL)).hasMessageContaining("Filter required");
             shop.assertCube(mode, "SELECT sum(qty) FROM sales WHERE dt > DATE '2024-01-30' AND channel = 'web'");
@@ -78,34 +90,58 @@ class DropInTest {
         String view = "SELECT sum(qty) FROM kylin_models.\"guarded.shop\"";
         for (Mode mode : Mode.values()) {
             shop.assertCube(mode, byRegion);
-            assertThatThrownBy(() -> shop.with("user", "stranger").kylin(mode, TOTAL)).hasMessageContaining("Access Denied");
-            assertThatThrownBy(() -> shop.with("user", "stranger").kylin(mode, view)).hasMessageContaining("Access Denied");
-            assertThatThrownBy(() -> shop.with("user", "no_qty").kylin(mode, TOTAL)).hasMessageContaining("Access Denied");
-            assertThat(shop.with("user", "web_only").required(mode, "SELECT sum(qty) FROM sales")).containsExactly(List.of(11L));
+            assertThatThrownBy(() -> shop.with("user", "stranger").kylin(mode, TOTAL))
+                    .hasMessageContaining("Access Denied");
+            assertThatThrownBy(() -> shop.with("user", "stranger").kylin(mode, view))
+                    .hasMessageContaining("Access Denied");
+            assertThatThrownBy(() -> shop.with("user", "no_qty").kylin(mode, TOTAL))
+                    .hasMessageContaining("Access Denied");
+            assertThat(shop.with("user", "web_only").required(mode, "SELECT sum(qty) FROM sales"))
+                    .containsExactly(List.of(11L));
             assertThat(shop.with("user", "web_only").kylin(mode, view)).containsExactly(List.of(11L));
             assertThat(shop.with("user", "masked").kylin(mode, TOTAL)).containsExactly(List.of("hidden", 127L));
         }
-        assertThat(shop.with("user", "stranger").kylin(Mode.ADD_ON, "SELECT * FROM kylin_system.cubes")).isEmpty();
-        assertThatThrownBy(() -> shop.with("user", "web_only").kylin(Mode.ADD_ON, "CALL kylin_system.purge_cube(cube_name => 'shop', project => 'guarded')"))
+        assertThat(shop.with("user", "stranger").kylin(Mode.ADD_ON, "SELECT * FROM kylin_system.cubes"))
+                .isEmpty();
+        assertThatThrownBy(() -> shop.with("user", "web_only")
+                        .kylin(Mode.ADD_ON, "CALL kylin_system.purge_cube(cube_name => 'shop', project => 'guarded')"))
                 .hasMessageContaining("Cannot insert into table");
     }
 
     @Test
     void theBuildersTablesAreOutOfReach() {
         Fixture shop = built("hidden");
-        assertThatThrownBy(() -> shop.kylin(Mode.ADD_ON, "TABLE kylin_build.files")).hasMessageContaining("does not exist");
-        assertThatThrownBy(() -> shop.kylin(Mode.ADD_ON, "CALL kylin_build.delete_garbage()")).hasMessageContaining("Only cube-builder gc");
-        assertThatThrownBy(() -> shop.with("extraCredentials", "kylin_task:guess").kylin(Mode.ADD_ON, "TABLE kylin_build.output")).hasMessageContaining("does not know");
-        assertThatThrownBy(() -> shop.with("sessionProperties", "kylin.cube_offer:true").kylin(Mode.STOCK, "SELECT qty FROM sales")).hasMessageContaining("belongs to the planner add-on");
+        assertThatThrownBy(() -> shop.kylin(Mode.ADD_ON, "TABLE kylin_build.files"))
+                .hasMessageContaining("does not exist");
+        assertThatThrownBy(() -> shop.kylin(Mode.ADD_ON, "CALL kylin_build.delete_garbage()"))
+                .hasMessageContaining("Only cube-builder gc");
+        assertThatThrownBy(() -> shop.with("extraCredentials", "kylin_task:guess")
+                        .kylin(Mode.ADD_ON, "TABLE kylin_build.output"))
+                .hasMessageContaining("does not know");
+        assertThatThrownBy(() -> shop.with("sessionProperties", "kylin.cube_offer:groups")
+                        .kylin(Mode.STOCK, "SELECT qty FROM sales"))
+                .hasMessageContaining("belongs to the planner add-on");
     }
 
     @Test
     void modelViewsAndSystemTablesAreListed() {
         Fixture shop = built("listed");
         assertThat(shop.kylin(Mode.ADD_ON, "SHOW TABLES FROM kylin_models")).contains(List.of("listed.shop"));
-        assertThat(shop.kylin(Mode.ADD_ON, "DESCRIBE kylin_models.\"listed.shop\"")).map(row -> row.get(0) + " " + row.get(1)).containsExactly(
-                "store_id integer", "channel varchar", "cust varchar", "qty bigint", "price decimal(9,3)", "dt date", "store_store_id integer", "region varchar", "tier varchar");
+        assertThat(shop.kylin(Mode.ADD_ON, "DESCRIBE kylin_models.\"listed.shop\""))
+                .map(row -> row.get(0) + " " + row.get(1))
+                .containsExactly(
+                        "store_id integer",
+                        "channel varchar",
+                        "cust varchar",
+                        "qty bigint",
+                        "price decimal(9,3)",
+                        "dt date",
+                        "store_store_id integer",
+                        "region varchar",
+                        "tier varchar");
         Map<String, Long> counts = Map.of("models", 1L, "cubes", 1L, "cuboids", 15L, "segments", 1L, "jobs", 1L);
-        counts.forEach((table, count) -> assertThat(shop.kylin(Mode.ADD_ON, "SELECT count(*) FROM kylin_system." + table + " WHERE project = 'listed'")).containsExactly(List.of(count)));
+        counts.forEach((table, count) -> assertThat(shop.kylin(
+                        Mode.ADD_ON, "SELECT count(*) FROM kylin_system." + table + " WHERE project = 'listed'"))
+                .containsExactly(List.of(count)));
     }
 }

@@ -1,36 +1,39 @@
 package io.trinokylin.testing;
 
-import java.util.Arrays;
-import java.util.function.BooleanSupplier;
-import java.sql.Connection;
-import io.trinokylin.builder.cli.CubeBuilder;
-import java.time.Duration;
 import static java.util.Locale.ENGLISH;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import io.airlift.json.JsonCodec;
-import java.util.List;
-import java.util.Map;
-import io.trinokylin.builder.demo.NamedSql;
-import com.google.common.collect.ObjectArrays;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import io.trinokylin.builder.trino.Result;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.stream.Stream;
-import java.io.StringWriter;
-import io.trino.jdbc.TrinoConnection;
-import java.io.UncheckedIOException;
-import com.google.common.util.concurrent.Uninterruptibles;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.collect.ObjectArrays;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.airlift.json.JsonCodec;
+import io.trino.jdbc.TrinoConnection;
+import io.trinokylin.builder.cli.CubeBuilder;
+import io.trinokylin.builder.demo.NamedSql;
+import io.trinokylin.builder.trino.Result;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** A schema and a project of one test's own, on the shared servers. */
 final class Fixture {
     /** Which server a query runs on. */
-    enum Mode { ADD_ON, STOCK }
+    enum Mode {
+        ADD_ON,
+        STOCK
+    }
 
     final String name;
     private final String catalog;
@@ -47,19 +50,30 @@ final class Fixture {
         this.properties = properties;
     }
 
-    static Fixture existing(String name) { return new Fixture(name, "kylin", Map.of()); }
+    static Fixture existing(String name) {
+        return new Fixture(name, "kylin", Map.of());
+    }
 
-    Fixture on(String otherCatalog) { return new Fixture(name, otherCatalog, properties); }
+    Fixture on(String otherCatalog) {
+        return new Fixture(name, otherCatalog, properties);
+    }
 
     /** Returns the fixture with a property of the JDBC driver set, such as the user. */
-    Fixture with(String property, String value) { return new Fixture(name, catalog, Map.of(property, value)); }
+    Fixture with(String property, String value) {
+        return new Fixture(name, catalog, Map.of(property, value));
+    }
 
     Connection connect(Mode mode, String on) throws SQLException {
-        return (mode == Mode.ADD_ON ? Servers.ADD_ON : Servers.STOCK).endpoint(on).with(Map.of("schema", name)).with(properties).connect();
+        return (mode == Mode.ADD_ON ? Servers.ADD_ON : Servers.STOCK)
+                .endpoint(on)
+                .with(Map.of("schema", name))
+                .with(properties)
+                .connect();
     }
 
     List<List<Object>> query(Mode mode, String on, String usage, String sql) {
-        try (Connection connection = connect(mode, on); Statement statement = connection.createStatement()) {
+        try (Connection connection = connect(mode, on);
+                Statement statement = connection.createStatement()) {
             if (usage != null) {
                 connection.unwrap(TrinoConnection.class).setSessionProperty(on + ".cube_usage", usage);
             }
@@ -69,23 +83,41 @@ final class Fixture {
         }
     }
 
-    List<List<Object>> hive(String sql) { return query(Mode.ADD_ON, "hive", null, sql); }
+    List<List<Object>> hive(String sql) {
+        return query(Mode.ADD_ON, "hive", null, sql);
+    }
 
-    List<List<Object>> kylin(Mode mode, String sql) { return query(mode, catalog, null, sql); }
+    List<List<Object>> kylin(Mode mode, String sql) {
+        return query(mode, catalog, null, sql);
+    }
 
-    List<List<Object>> required(Mode mode, String sql) { return query(mode, catalog, "required", sql); }
+    List<List<Object>> required(Mode mode, String sql) {
+        return query(mode, catalog, "required", sql);
+    }
 
-    String explain(Mode mode, String sql) { return (String) kylin(mode, "EXPLAIN " + sql).getFirst().getFirst(); }
+    String explain(Mode mode, String sql) {
+        return (String) kylin(mode, "EXPLAIN " + sql).getFirst().getFirst();
+    }
 
     /** Asserts Hive's rows, from a cube, with the add-on. */
-    void assertCube(String sql) { assertCube(Mode.ADD_ON, sql); }
+    void assertCube(String sql) {
+        assertCube(Mode.ADD_ON, sql);
+    }
 
-    void assertCube(Mode mode, String sql) { assertCube(mode, sql, hive(sql)); }
+    void assertCube(Mode mode, String sql) {
+        assertCube(mode, sql, hive(sql));
+    }
+
+    void assertCube(String sql, List<List<Object>> expected) {
+        assertCube(Mode.ADD_ON, sql, expected);
+    }
 
     /** A server that knew of no model would let any query pass as required, so the plan is checked too. A contradiction needs no table. */
     void assertCube(Mode mode, String sql, List<List<Object>> expected) {
         assertSameRows(mode + ": " + sql, required(mode, sql), expected);
-        assertThat(explain(mode, sql)).as(mode + ": " + sql).matches(plan -> plan.contains("cube=") || !plan.contains("Scan"), "reads a cube");
+        assertThat(explain(mode, sql))
+                .as(mode + ": " + sql)
+                .matches(plan -> plan.contains("cube=") || !plan.contains("Scan"), "reads a cube");
     }
 
     /** Asserts Hive's rows, from a cube, with the add-on and without. */
@@ -103,7 +135,9 @@ final class Fixture {
     /** Asserts Hive's rows in both modes, and that the add-on's server would not give them from cubes alone, for the given reason. */
     void assertHive(String sql, String reason) {
         assertRight(sql);
-        assertThatThrownBy(() -> required(Mode.ADD_ON, sql)).hasMessageContaining("cube_usage is required").hasMessageContaining(reason);
+        assertThatThrownBy(() -> required(Mode.ADD_ON, sql))
+                .hasMessageContaining("cube_usage is required")
+                .hasMessageContaining(reason);
     }
 
     /** Floating-point sums may differ in their order, so in their last digits. */
@@ -112,63 +146,113 @@ final class Fixture {
     }
 
     private static List<String> comparable(List<List<Object>> rows) {
-        return rows.stream().map(row -> row.stream().map(value -> switch (value) {
-            case null -> "NULL";
-            case Double number -> String.format(ENGLISH, "%.9e", number + 0.0);
-            case Float number -> String.format(ENGLISH, "%.4e", number + 0.0f);
-            default -> value.getClass().getSimpleName() + ":" + value;
-        }).toList().toString()).sorted().toList();
+        return rows.stream()
+                .map(row -> row.stream()
+                        .map(value -> switch (value) {
+                            case null -> "NULL";
+                            case Double number -> String.format(ENGLISH, "%.9e", number + 0.0);
+                            case Float number -> String.format(ENGLISH, "%.4e", number + 0.0f);
+                            default -> value.getClass().getSimpleName() + ":" + value;
+                        })
+                        .toList()
+                        .toString())
+                .sorted()
+                .toList();
     }
 
     private String[] arguments(String... command) {
-        return Stream.concat(Stream.of("--server", Servers.ADD_ON.url().toString(), "--catalog", catalog, "--project", name), Arrays.stream(command)).toArray(String[]::new);
+        return Stream.concat(
+                        Stream.of("--server", Servers.ADD_ON.url().toString(), "--catalog", catalog, "--project", name),
+                        Arrays.stream(command))
+                .toArray(String[]::new);
     }
 
     /** Runs a command of the builder in this process, which saves starting a JVM. */
     Product.Outcome attempt(String... command) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        int status = CubeBuilder.run(new PrintWriter(out), new PrintWriter(err), ObjectArrays.concat(new String[] {"--home", Servers.HOME.toString()}, arguments(command), String.class));
+        int status = CubeBuilder.run(
+                new PrintWriter(out),
+                new PrintWriter(err),
+                ObjectArrays.concat(
+                        new String[] {"--home", Servers.HOME.toString()}, arguments(command), String.class));
         return new Product.Outcome(status, out.toString(), err.toString());
     }
 
-    String run(String... command) { return attempt(command).output(); }
+    String run(String... command) {
+        return attempt(command).output();
+    }
 
     /** Starts a command of the packaged builder. */
-    Product.Running start(String... command) { return new Product(Servers.PRODUCT, Servers.HOME).start(arguments(command)); }
+    Product.Running start(String... command) {
+        return new Product(Servers.PRODUCT, Servers.HOME).start(arguments(command));
+    }
 
     List<Map<String, Object>> json(String... command) {
-        return JsonCodec.listJsonCodec(JsonCodec.mapJsonCodec(String.class, Object.class)).fromJson(run(ObjectArrays.concat(command, "--json")));
+        return JsonCodec.listJsonCodec(JsonCodec.mapJsonCodec(String.class, Object.class))
+                .fromJson(run(ObjectArrays.concat(command, "--json")));
     }
 
     /** Runs an action, and returns how many rows of the fact table its job read. */
     long sourceRows(String... command) {
-        return json(command).stream().flatMap(job -> json("jobs", job.get("id").toString()).stream()).mapToLong(step -> ((Number) step.get("source_rows")).longValue()).sum();
+        return json(command).stream()
+                .flatMap(job -> json("jobs", job.get("id").toString()).stream())
+                .mapToLong(step -> ((Number) step.get("source_rows")).longValue())
+                .sum();
     }
 
-    List<String> segments(String cube) { return json("segments", cube).stream().map(segment -> segment.get("from") == null ? "undated" : segment.get("from") + "/" + segment.get("to")).toList(); }
+    List<String> segments(String cube) {
+        return json("segments", cube).stream()
+                .map(segment -> segment.get("from") == null ? "undated" : segment.get("from") + "/" + segment.get("to"))
+                .toList();
+    }
 
     /** Writes a model file, in which $ stands for the schema. */
     String file(String yaml) {
         try {
-            return Files.writeString(Files.createTempFile(Servers.HOME.resolve("var"), "model", ".yaml"), yaml.replace("$.", name + ".")).toString();
+            return Files.writeString(
+                            Files.createTempFile(Servers.HOME.resolve("var"), "model", ".yaml"),
+                            yaml.replace("$.", name + "."))
+                    .toString();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    void apply(String yaml) { run("apply", file(yaml)); }
+    void apply(String yaml) {
+        run("apply", file(yaml));
+    }
 
-    Path directoryOf(String table) { return Servers.HOME.resolve("data/warehouse").resolve(name).resolve(table); }
+    /** Replaces a table with an unpartitioned one, as a nightly job would. */
+    void replace(String table, String query) {
+        hive("CREATE TABLE next AS " + query);
+        hive("DROP TABLE " + table);
+        hive("ALTER TABLE next RENAME TO " + table);
+    }
+
+    /** Applies a model, and runs a check on its cube in monthly segments, and again once they are merged. */
+    void checkBeforeAndAfterMerge(String cube, String yaml, Runnable check) {
+        apply(yaml);
+        run("build", cube, "--segment-size", "month", "--parallel", "2");
+        assertThat(segments(cube)).hasSizeGreaterThan(1);
+        check.run();
+        run("merge", cube);
+        assertThat(segments(cube)).hasSize(1);
+        check.run();
+    }
 
     /** Creates the shop of the traps under this fixture's name, and applies its model. */
     Fixture shop() {
-        NamedSql.parse(NamedSql.resource(Fixture.class, "traps/tables.sql")).stream().skip(1).forEach(script -> hive(script.sql().replace("hive.shop.", "")));
+        NamedSql.parse(NamedSql.resource(Fixture.class, "traps/tables.sql")).stream()
+                .skip(1)
+                .forEach(script -> hive(script.sql().replace("hive.shop.", "")));
         apply(shopModel());
         return this;
     }
 
-    static String shopModel() { return NamedSql.resource(Fixture.class, "traps/model.yaml").replace("shop.", "$."); }
+    static String shopModel() {
+        return NamedSql.resource(Fixture.class, "traps/model.yaml").replace("shop.", "$.");
+    }
 
     static void eventually(String what, BooleanSupplier condition) {
         Instant deadline = Instant.now().plusSeconds(120);

@@ -1,20 +1,20 @@
 package io.trinokylin.testing;
 
-import org.junit.jupiter.api.Assumptions;
-
-import java.io.IOException;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.trinokylin.testing.Fixture.Mode;
+import java.io.IOException;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
 
 class PostgresTest {
     private static final String TOTAL = "SELECT channel, sum(qty) FROM sales GROUP BY 1";
 
     @Test
     void queriesReadHiveWhileTheStoreIsDown() throws IOException {
-        Assumptions.assumeTrue(Postgres.binaries().isPresent() || System.getenv("CI") != null, "PostgreSQL is not installed");
+        Assumptions.assumeTrue(
+                Postgres.binaries().isPresent() || System.getenv("CI") != null, "PostgreSQL is not installed");
         // The servers have started, though this catalog's store was not there.
         Fixture shop = new Fixture("on_postgres").on("shared");
         Servers.POSTGRES.start();
@@ -24,7 +24,14 @@ class PostgresTest {
             assertThat(shop.json("gc", "--min-age", "0s")).isNotEmpty();
             shop.assertCubeInBothModes(TOTAL);
             assertThat(shop.json("jobs")).extracting(job -> job.get("status")).containsExactly("FINISHED", "FINISHED");
-            Product.Outcome otherStore = new Product(Servers.PRODUCT, Servers.HOME.resolveSibling("another")).run("--server", Servers.ADD_ON.url().toString(), "--catalog", "shared", "apply", shop.file(Fixture.shopModel()));
+            Product.Outcome otherStore = new Product(Servers.PRODUCT, Servers.HOME.resolveSibling("another"))
+                    .run(
+                            "--server",
+                            Servers.ADD_ON.url().toString(),
+                            "--catalog",
+                            "shared",
+                            "apply",
+                            shop.file(Fixture.shopModel()));
             assertThat(otherStore.status()).isEqualTo(2);
             assertThat(otherStore.err()).contains("uses another store");
         } finally {
@@ -33,11 +40,15 @@ class PostgresTest {
 
         shop.assertRight(TOTAL);
         assertThat(shop.explain(Mode.ADD_ON, TOTAL)).doesNotContain("cube=");
-        assertThatThrownBy(() -> shop.required(Mode.ADD_ON, TOTAL)).hasMessageContaining("the store cannot be reached").hasMessageNotContaining("hush-hush");
+        assertThatThrownBy(() -> shop.required(Mode.ADD_ON, TOTAL))
+                .hasMessageContaining("the store cannot be reached")
+                .hasMessageNotContaining("hush-hush");
 
         Servers.POSTGRES.start();
         try {
-            Fixture.eventually("the cube answers again", () -> shop.explain(Mode.ADD_ON, TOTAL).contains("cube=shop"));
+            Fixture.eventually(
+                    "the cube answers again",
+                    () -> shop.explain(Mode.ADD_ON, TOTAL).contains("cube=shop"));
             shop.assertCube(TOTAL);
         } finally {
             Servers.POSTGRES.stop();

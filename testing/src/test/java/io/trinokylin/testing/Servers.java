@@ -1,14 +1,14 @@
 package io.trinokylin.testing;
 
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
 import com.google.common.io.MoreFiles;
-import io.trinokylin.builder.demo.NamedSql;
-import java.nio.file.Path;
 import com.google.common.io.RecursiveDeleteOption;
+import io.trinokylin.builder.demo.NamedSql;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
 
 /** Two real servers that all tests share, on one warehouse and one store: one with the add-on and one without. */
 final class Servers {
@@ -45,15 +45,24 @@ final class Servers {
         Path catalogs = home.resolve("etc/catalog");
         for (String name : List.of("hive", "kylin")) {
             Path file = catalogs.resolve(name + ".properties");
-            Files.writeString(file, Files.readString(file).replace("${ENV:TRINO_KYLIN_HOME}", HOME.toString()) + "\nhive.non-managed-table-writes-enabled=true\n");
+            Files.writeString(
+                    file,
+                    Files.readString(file).replace("${ENV:TRINO_KYLIN_HOME}", HOME.toString())
+                            + "\nhive.non-managed-table-writes-enabled=true\n");
         }
         String kylin = Files.readString(catalogs.resolve("kylin.properties"));
-        Function<String, String> withStore = url -> kylin.replaceFirst("(?m)^kylin.metadata.url=.*$", "kylin.metadata.url=" + url);
+        Function<String, String> withStore =
+                url -> kylin.replaceFirst("(?m)^kylin.metadata.url=.*$", "kylin.metadata.url=" + url);
         Path rules = Files.writeString(home.resolve("etc/rules.json"), NamedSql.resource(Servers.class, "rules.json"));
-        Files.writeString(catalogs.resolve("secured.properties"), kylin + "hive.security=file\nsecurity.config-file=" + rules);
-        Files.writeString(catalogs.resolve("cramped.properties"), kylin + "kylin.build.max-memory=64kB\nkylin.rollup.rows-per-split=10\nkylin.cache.max-size=1kB");
+        Files.writeString(
+                catalogs.resolve("secured.properties"), kylin + "hive.security=file\nsecurity.config-file=" + rules);
+        Files.writeString(
+                catalogs.resolve("cramped.properties"),
+                kylin + "kylin.build.max-memory=64kB\nkylin.rollup.rows-per-split=10\nkylin.cache.max-size=1kB");
         Files.writeString(catalogs.resolve("shared.properties"), withStore.apply(POSTGRES.url()));
-        Files.writeString(home.resolve("etc/jvm.config"), Files.readString(home.resolve("etc/jvm.config")).replace("-Xmx8G", "-Xmx3G"));
+        Files.writeString(
+                home.resolve("etc/jvm.config"),
+                Files.readString(home.resolve("etc/jvm.config")).replace("-Xmx8G", "-Xmx3G"));
         return product;
     }
 }

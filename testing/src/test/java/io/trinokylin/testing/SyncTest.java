@@ -1,17 +1,18 @@
 package io.trinokylin.testing;
 
-import java.util.List;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.trinokylin.testing.Fixture.Mode;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** No change to the source gives a stale answer, and sync reads no more than it must. */
 class SyncTest {
     private static final String FACT_ONLY = "SELECT channel, count(*), sum(qty) FROM sales GROUP BY 1";
-    private static final String JOINED = "SELECT region, count(*) FROM sales JOIN store ON sales.store_id = store.store_id GROUP BY 1";
+    private static final String JOINED =
+            "SELECT region, count(*) FROM sales JOIN store ON sales.store_id = store.store_id GROUP BY 1";
 
     private static Fixture daily(String name) {
         Fixture shop = new Fixture(name).shop();
@@ -20,13 +21,15 @@ class SyncTest {
     }
 
     private static void overwrite(Fixture shop, String table, String rows) {
-        shop.with("sessionProperties", "hive.insert_existing_partitions_behavior:OVERWRITE").hive("INSERT INTO " + table + " " + rows);
+        shop.with("sessionProperties", "hive.insert_existing_partitions_behavior:OVERWRITE")
+                .hive("INSERT INTO " + table + " " + rows);
     }
 
     private static void replaceStores(Fixture shop, String rows) {
-        shop.hive("CREATE TABLE next AS SELECT store_id, CAST(region AS varchar) region, CAST(tier AS varchar) tier FROM (" + rows + ") t(store_id, region, tier)");
-        shop.hive("DROP TABLE store");
-        shop.hive("ALTER TABLE next RENAME TO store");
+        shop.replace(
+                "store",
+                "SELECT store_id, CAST(region AS varchar) region, CAST(tier AS varchar) tier FROM (" + rows
+                        + ") t(store_id, region, tier)");
     }
 
     private static void assertSyncReads(Fixture shop, long rows) {
@@ -45,7 +48,8 @@ class SyncTest {
         shop.hive("INSERT INTO store VALUES (9, 'south', 'gold')");
         shop.assertCubeInBothModes("SELECT sum(qty) FROM sales WHERE dt <> DATE '2024-02-01'");
         shop.assertHive(FACT_ONLY, "partition dt=2024-02-01 of depends.sales has data that is new");
-        shop.assertHive(JOINED.replace("GROUP", "WHERE dt = DATE '2024-02-02' GROUP"), "lookup depends.store has changed");
+        shop.assertHive(
+                JOINED.replace("GROUP", "WHERE dt = DATE '2024-02-02' GROUP"), "lookup depends.store has changed");
     }
 
     @Test
@@ -60,13 +64,19 @@ class SyncTest {
         shop.hive("INSERT INTO sales VALUES (2, 'web', 'late', 512, 1, DATE '2024-01-31')");
         assertSyncReads(shop, 1);
 
-        List<Object> before = shop.json("segments", "shop").stream().map(segment -> segment.get("bytes")).toList();
+        List<Object> before = shop.json("segments", "shop").stream()
+                .map(segment -> segment.get("bytes"))
+                .toList();
         overwrite(shop, "sales", "SELECT * FROM sales WHERE dt = DATE '2024-01-31'");
-        assertThat(shop.json("jobs", shop.json("sync").getFirst().get("id").toString())).singleElement().satisfies(step -> {
-            assertThat(step.get("name")).asString().startsWith("Compare rewritten files");
-            assertThat(step.get("source_rows")).isEqualTo(3);
-        });
-        assertThat(shop.json("segments", "shop")).extracting(segment -> segment.get("bytes")).isEqualTo(before);
+        assertThat(shop.json("jobs", shop.json("sync").getFirst().get("id").toString()))
+                .singleElement()
+                .satisfies(step -> {
+                    assertThat(step.get("name")).asString().startsWith("Compare rewritten files");
+                    assertThat(step.get("source_rows")).isEqualTo(3);
+                });
+        assertThat(shop.json("segments", "shop"))
+                .extracting(segment -> segment.get("bytes"))
+                .isEqualTo(before);
 
         // Once to compare it with what was there, and once to aggregate it.
         overwrite(shop, "sales", "VALUES (3, 'web', 'q', 1024, 1, DATE '2024-02-01')");
@@ -106,14 +116,13 @@ class SyncTest {
     @Test
     void rowsAppendedToAnUnpartitionedTableAreReadAlone() {
         Fixture shop = new Fixture("unpartitioned").shop();
-        shop.hive("CREATE TABLE flat AS TABLE sales");
-        shop.hive("DROP TABLE sales");
-        shop.hive("ALTER TABLE flat RENAME TO sales");
+        shop.replace("sales", "TABLE sales");
         shop.run("build", "shop", "--from", "2024-02-01", "--to", "2024-03-01");
         shop.assertCubeInBothModes("SELECT sum(qty) FROM sales WHERE dt >= DATE '2024-02-01'");
         shop.assertHive(FACT_ONLY, "rows are not built");
         assertSyncReads(shop, 3);
-        shop.hive("INSERT INTO sales VALUES (1, 'web', 'z', 128, 1, DATE '2024-01-31'), (1, 'web', 'z', 256, 1, DATE '2024-02-20'), (1, 'web', 'z', 512, 1, NULL)");
+        shop.hive(
+                "INSERT INTO sales VALUES (1, 'web', 'z', 128, 1, DATE '2024-01-31'), (1, 'web', 'z', 256, 1, DATE '2024-02-20'), (1, 'web', 'z', 512, 1, NULL)");
         assertSyncReads(shop, 3);
     }
 
@@ -132,7 +141,9 @@ class SyncTest {
     @Test
     void settingsAndSchemasThatChangeValuesMakeSegmentsStale() {
         Fixture shop = daily("layouts");
-        assertThatThrownBy(() -> shop.with("sessionProperties", "kylin.orc_use_column_names:true").required(Mode.ADD_ON, FACT_ONLY)).hasMessageContaining("Hive settings");
+        assertThatThrownBy(() -> shop.with("sessionProperties", "kylin.orc_use_column_names:true")
+                        .required(Mode.ADD_ON, FACT_ONLY))
+                .hasMessageContaining("Hive settings");
         shop.hive("ALTER TABLE sales ADD COLUMN note varchar");
         shop.assertCubeInBothModes(FACT_ONLY);
         // ORC maps columns by position, so this swaps their values.
@@ -156,7 +167,8 @@ class SyncTest {
         assertThat(shop.sourceRows("build", "shop")).isZero();
         assertThat(shop.explain(Mode.ADD_ON, JOINED)).contains("cuboid=[region, dt]");
 
-        model = model.replace("tier]", "tier, cust]").replace("units: sum(qty)", "units: sum(qty)\n      most: max(qty)");
+        model = model.replace("tier]", "tier, cust]")
+                .replace("units: sum(qty)", "units: sum(qty)\n      most: max(qty)");
         shop.apply(model);
         shop.assertCube(FACT_ONLY);
         shop.assertHive("SELECT cust, max(qty) FROM sales GROUP BY 1", "has no built cuboid");
@@ -166,7 +178,9 @@ class SyncTest {
         String changed = shop.file(model.replace("max(qty)", "max(qty * 2)"));
         Product.Outcome refused = shop.attempt("apply", changed);
         assertThat(refused.status()).isEqualTo(2);
-        assertThat(refused.err()).contains("Measure most in 1 segment of cube shop").contains("--yes");
+        assertThat(refused.err())
+                .contains("Measure most in 1 segment of cube shop")
+                .contains("--yes");
         shop.run("apply", "--yes", changed);
         shop.assertHive("SELECT max(qty * 2) FROM sales", "has no built cuboid");
         shop.run("apply", "--yes", shop.file(model.replace("partition:\n  column: dt\n", "")));
@@ -180,9 +194,12 @@ class SyncTest {
         shop.run("build", "shop");
         shop.run("purge", "shop", "--to", "2024-02-01", "--cuboid", "channel");
         assertThat(shop.json("sync")).isEmpty();
-        assertThat(shop.json("segments", "shop")).extracting(segment -> segment.get("cuboids")).containsExactly(14, 15);
+        assertThat(shop.json("segments", "shop"))
+                .extracting(segment -> segment.get("cuboids"))
+                .containsExactly(14, 15);
         shop.assertCube(FACT_ONLY);
-        assertThat(shop.explain(Mode.ADD_ON, FACT_ONLY)).containsPattern("cuboid=\\[\\w+, \\w+.*], \\[channel] segments");
+        assertThat(shop.explain(Mode.ADD_ON, FACT_ONLY))
+                .containsPattern("cuboid=\\[\\w+, \\w+.*], \\[channel] segments");
         assertThat(shop.sourceRows("build", "shop")).isZero();
     }
 
@@ -190,16 +207,28 @@ class SyncTest {
     void overlapsAreRefusedAndGapsAllowed() {
         Fixture shop = new Fixture("ranges").shop();
         shop.run("build", "shop", "--from", "2024-01-01", "--to", "2024-01-31");
-        assertThat(shop.json("build", "shop", "--from", "2024-01-01", "--to", "2024-01-31")).isEmpty();
+        assertThat(shop.json("build", "shop", "--from", "2024-01-01", "--to", "2024-01-31"))
+                .isEmpty();
         shop.run("build", "shop", "--from", "2024-02-02");
-        for (List<String> command : List.of(List.of("build", "--from", "2024-01-15", "--to", "2024-02-01"), List.of("purge", "--from", "2024-01-15"), List.of("merge"),
-                List.of("build", "--from", "2024-03-01T06:00"), List.of("build", "--from", "01/02/2024"), List.of("reserve", "--from", "2024-01-30", "--to", "2024-02-01"))) {
-            assertThat(shop.attempt(Stream.concat(command.stream(), Stream.of("shop")).toArray(String[]::new)).status()).as("%s", command).isEqualTo(2);
+        for (List<String> command : List.of(
+                List.of("build", "--from", "2024-01-15", "--to", "2024-02-01"),
+                List.of("purge", "--from", "2024-01-15"),
+                List.of("merge"),
+                List.of("build", "--from", "2024-03-01T06:00"),
+                List.of("build", "--from", "01/02/2024"),
+                List.of("reserve", "--from", "2024-01-30", "--to", "2024-02-01"))) {
+            assertThat(shop.attempt(Stream.concat(command.stream(), Stream.of("shop"))
+                                    .toArray(String[]::new))
+                            .status())
+                    .as("%s", command)
+                    .isEqualTo(2);
         }
         shop.run("reserve", "shop", "--from", "2024-01-31", "--to", "2024-02-02");
         assertThat(shop.json("sync")).isEmpty();
         shop.assertHive(FACT_ONLY, "has data that is new");
-        assertThat(shop.json("build", "shop", "--dry-run")).extracting(action -> action.get("action") + " " + action.get("from")).containsExactly("build 2024-01-31");
+        assertThat(shop.json("build", "shop", "--dry-run"))
+                .extracting(action -> action.get("action") + " " + action.get("from"))
+                .containsExactly("build 2024-01-31");
         assertThat(shop.sourceRows("build", "shop")).isEqualTo(4);
         shop.assertCubeInBothModes(FACT_ONLY);
     }
@@ -208,12 +237,24 @@ class SyncTest {
     void mergesAndExpiresByItself() {
         Fixture shop = new Fixture("housekeeping").shop();
         shop.hive("INSERT INTO sales VALUES (1, 'web', 'z', 128, 1, DATE '2023-01-05')");
-        shop.apply(Fixture.shopModel() + "    auto_merge: [month]\n    volatile_range: 1d\n    retention: 20d\n    settings: {segment_size: day}\n");
+        shop.apply(
+                Fixture.shopModel()
+                        + "    auto_merge: [month]\n    volatile_range: 1d\n    retention: 20d\n    settings: {segment_size: day}\n");
         shop.run("sync");
-        assertThat(shop.segments("shop")).containsExactly("2023-01-06/2024-01-30", "2024-01-30/2024-02-01", "2024-02-01/2024-02-02", "2024-02-02/2024-02-03");
+        assertThat(shop.segments("shop"))
+                .containsExactly(
+                        "2023-01-06/2024-01-30",
+                        "2024-01-30/2024-02-01",
+                        "2024-02-01/2024-02-02",
+                        "2024-02-02/2024-02-03");
         shop.hive("INSERT INTO sales VALUES (1, 'web', 'z', 256, 1, DATE '2024-02-20')");
         shop.run("sync");
-        assertThat(shop.segments("shop")).containsExactly("2024-02-01/2024-02-02", "2024-02-02/2024-02-03", "2024-02-03/2024-02-20", "2024-02-20/2024-02-21");
+        assertThat(shop.segments("shop"))
+                .containsExactly(
+                        "2024-02-01/2024-02-02",
+                        "2024-02-02/2024-02-03",
+                        "2024-02-03/2024-02-20",
+                        "2024-02-20/2024-02-21");
         assertThat(shop.json("sync")).isEmpty();
         shop.assertCube("SELECT sum(qty) FROM sales WHERE dt >= DATE '2024-02-01'");
         shop.assertRight(FACT_ONLY);

@@ -1,14 +1,15 @@
 package io.trinokylin.testing;
 
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.provider.CsvSource;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
 
 /** Segments can be cut by any spelling of time, however Hive partitions the table. */
 class TimeColumnTest {
@@ -47,30 +48,51 @@ class TimeColumnTest {
     void everyRowIsInOneSegment(String value, String junk, String format, String partitions) {
         String table = "t" + Integer.toHexString(Objects.hash(value, partitions));
         List<String> keys = partitions == null ? List.of() : List.of(partitions.split(","));
-        String columns = Stream.concat(Stream.of("qty", "kind", "t", "y", "m", "d").filter(column -> !keys.contains(column)), keys.stream()).collect(joining(", "));
-        times.hive("CREATE TABLE %s WITH (partitioned_by = ARRAY[%s]) AS SELECT %s FROM (SELECT qty, kind, %s t, year(at) y, month(at) m, day(at) d FROM events UNION ALL SELECT 64, '0', %s, 0, 0, 0)"
-                .formatted(table, keys.stream().map(key -> "'" + key + "'").collect(joining(", ")), columns, value, junk));
-        times.apply("model: %1$s\nfact: $.%1$s\npartition: {column: t%2$s}\ncubes: [{name: %1$s, dimensions: [kind], measures: {units: sum(qty)}}]".formatted(table, format == null ? "" : ", format: '" + format + "'"));
+        String columns = Stream.concat(
+                        Stream.of("qty", "kind", "t", "y", "m", "d").filter(column -> !keys.contains(column)),
+                        keys.stream())
+                .collect(joining(", "));
+        times.hive(
+                "CREATE TABLE %s WITH (partitioned_by = ARRAY[%s]) AS SELECT %s FROM (SELECT qty, kind, %s t, year(at) y, month(at) m, day(at) d FROM events UNION ALL SELECT 64, '0', %s, 0, 0, 0)"
+                        .formatted(
+                                table,
+                                keys.stream().map(key -> "'" + key + "'").collect(joining(", ")),
+                                columns,
+                                value,
+                                junk));
+        times.apply(
+                "model: %1$s\nfact: $.%1$s\npartition: {column: t%2$s}\ncubes: [{name: %1$s, dimensions: [kind], measures: {units: sum(qty)}}]"
+                        .formatted(table, format == null ? "" : ", format: '" + format + "'"));
         times.run("build", table, "--segment-size", "month");
-        assertThat(times.segments(table)).containsExactly("2023-12-01/2024-01-01", "2024-01-01/2024-02-01", "2024-02-01/2024-03-01", "undated");
+        assertThat(times.segments(table))
+                .containsExactly("2023-12-01/2024-01-01", "2024-01-01/2024-02-01", "2024-02-01/2024-03-01", "undated");
         times.assertCubeInBothModes("SELECT kind, count(*), sum(qty) FROM " + table + " GROUP BY 1");
         // The time column is no dimension, but whole segments answer a range that is aligned with them.
-        times.assertCube("SELECT sum(qty) FROM %1$s WHERE t >= %2$s AND t < %3$s".formatted(table, at(value, "2024-01-01"), at(value, "2024-02-01")));
+        times.assertCube("SELECT sum(qty) FROM %1$s WHERE t >= %2$s AND t < %3$s"
+                .formatted(table, at(value, "2024-01-01"), at(value, "2024-02-01")));
         times.assertRight("SELECT sum(qty) FROM %s WHERE t >= %s".formatted(table, at(value, "2024-01-15")));
     }
 
-    private static String at(String value, String day) { return value.replaceAll("\\bat\\b", "TIMESTAMP '" + day + " 00:00:00.000'"); }
+    private static String at(String value, String day) {
+        return value.replaceAll("\\bat\\b", "TIMESTAMP '" + day + " 00:00:00.000'");
+    }
 
     @ParameterizedTest
     @ValueSource(strings = {"format_datetime(at, 'HH:mm:ss')", "CAST(format_datetime(at, 'HHmmss') AS integer)"})
     void aSecondColumnMayHoldTheTimeOfDay(String time) {
         String table = "split" + time.length();
-        times.hive("CREATE TABLE %s WITH (partitioned_by = ARRAY['day']) AS SELECT qty, %s time, date(at) day FROM events UNION ALL VALUES (64, NULL, DATE '2024-01-31')".formatted(table, time));
-        times.apply("model: %1$s\nfact: $.%1$s\npartition: {column: day, time_column: time, start: 2024-01-01}\ncubes: [{name: %1$s, dimensions: [day], measures: {units: sum(qty)}}]".formatted(table));
-        assertThat(times.sourceRows("build", table, "--from", "2024-01-31", "--to", "2024-01-31T07:30")).isEqualTo(1);
+        times.hive(
+                "CREATE TABLE %s WITH (partitioned_by = ARRAY['day']) AS SELECT qty, %s time, date(at) day FROM events UNION ALL VALUES (64, NULL, DATE '2024-01-31')"
+                        .formatted(table, time));
+        times.apply(
+                "model: %1$s\nfact: $.%1$s\npartition: {column: day, time_column: time, start: 2024-01-01}\ncubes: [{name: %1$s, dimensions: [day], measures: {units: sum(qty)}}]"
+                        .formatted(table));
+        assertThat(times.sourceRows("build", table, "--from", "2024-01-31", "--to", "2024-01-31T07:30"))
+                .isEqualTo(1);
         times.assertRight("SELECT sum(qty) FROM " + table + " WHERE day = DATE '2024-01-31'");
         assertThat(times.sourceRows("sync", table)).isEqualTo(5);
-        times.assertCubeInBothModes("SELECT day, sum(qty) FROM " + table + " WHERE day >= DATE '2024-01-01' OR day IS NULL GROUP BY 1");
+        times.assertCubeInBothModes(
+                "SELECT day, sum(qty) FROM " + table + " WHERE day >= DATE '2024-01-01' OR day IS NULL GROUP BY 1");
         times.assertRight("SELECT sum(qty) FROM " + table);
     }
 }

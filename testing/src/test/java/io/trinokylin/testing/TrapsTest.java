@@ -1,24 +1,25 @@
 package io.trinokylin.testing;
 
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.api.BeforeAll;
+import static io.airlift.json.JsonCodec.listJsonCodec;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.trinokylin.builder.demo.NamedSql;
+import io.trinokylin.testing.Fixture.Mode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import io.trinokylin.builder.demo.NamedSql;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.airlift.json.JsonCodec.listJsonCodec;
-
-import io.trinokylin.testing.Fixture.Mode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Faults that other pre-aggregation systems have shipped. */
 class TrapsTest {
-    private static final Set<String> READ_HIVE = Set.of("detail_rows", "distinct_flag", "rollup_with_null_member", "filter_on_measure_column", "left_join_filter_in_on");
+    private static final Set<String> READ_HIVE =
+            Set.of("detail_rows", "distinct_flag", "filter_on_measure_column", "left_join_filter_in_on");
     private static final Map<String, Fixture> LAYOUTS = new HashMap<>();
 
     @BeforeAll
@@ -30,8 +31,11 @@ class TrapsTest {
     }
 
     static List<Arguments> traps() {
-        List<Arguments> traps = Pattern.compile("-- (\\w+)\n-- => (.*)\n(.*);").matcher(NamedSql.resource(TrapsTest.class, "traps/queries.sql")).results()
-                .map(match -> Arguments.of(match.group(1), match.group(2), match.group(3))).toList();
+        List<Arguments> traps = Pattern.compile("-- (\\w+)\n-- => (.*)\n(.*);")
+                .matcher(NamedSql.resource(TrapsTest.class, "traps/queries.sql"))
+                .results()
+                .map(match -> Arguments.of(match.group(1), match.group(2), match.group(3)))
+                .toList();
         assertThat(traps).hasSize(19);
         return traps;
     }
@@ -39,17 +43,24 @@ class TrapsTest {
     @ParameterizedTest(name = "{0}")
     @MethodSource("traps")
     void returnsTheRightRows(String name, String expected, String sql) {
-        List<String> rows = listJsonCodec(Object.class).fromJson(expected).stream().map(Object::toString).toList();
+        List<String> rows = listJsonCodec(Object.class).fromJson(expected).stream()
+                .map(Object::toString)
+                .toList();
         for (Fixture shop : LAYOUTS.values()) {
             for (Mode mode : Mode.values()) {
                 boolean fromCube = mode == Mode.ADD_ON && !READ_HIVE.contains(name);
-                assertThat(fromCube ? shop.required(mode, sql) : shop.kylin(mode, sql)).as(shop.name + " " + mode).map(Object::toString).containsExactlyInAnyOrderElementsOf(rows);
+                assertThat(fromCube ? shop.required(mode, sql) : shop.kylin(mode, sql))
+                        .as(shop.name + " " + mode)
+                        .map(Object::toString)
+                        .containsExactlyInAnyOrderElementsOf(rows);
             }
         }
     }
 
     @Test
     void segmentsRecordTheirOrphans() {
-        assertThat(LAYOUTS.get("daily segments").json("segments", "shop")).extracting(segment -> segment.get("orphans_in")).containsExactly("", "", "", "store");
+        assertThat(LAYOUTS.get("daily segments").json("segments", "shop"))
+                .extracting(segment -> segment.get("orphans_in"))
+                .containsExactly("", "", "", "store");
     }
 }

@@ -1,6 +1,7 @@
 package io.trinokylin.planner;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static io.trino.spi.type.BooleanType.BOOLEAN;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.BiMap;
@@ -16,8 +17,10 @@ import io.trino.spi.connector.JoinApplicationResult;
 import io.trino.spi.connector.JoinStatistics;
 import io.trino.spi.connector.JoinType;
 import io.trino.spi.connector.ProjectionApplicationResult;
+import io.trino.spi.expression.Call;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Constant;
+import io.trino.spi.expression.FunctionName;
 import io.trino.spi.expression.Variable;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.sql.ir.Booleans;
@@ -164,6 +167,32 @@ final class Offer {
                         .transformKeys(symbol -> requireNonNull(joined.columns().get(symbol.name()))),
                 translator.translate(filter.getRemainingExpression()),
                 joined.columns());
+        return filter(joined, constraint);
+    }
+
+    /** Asks the connector to accept the table only where it knows that each row finds at most one of its rows. */
+    private Pushed requireToOne(Pushed table) {
+        Variable column = used.stream()
+                .filter(symbol -> table.columns().containsKey(symbol.name()))
+                .findFirst()
+                .map(symbol -> new Variable(symbol.name(), symbol.type()))
+                .orElseThrow(Refused::new);
+        return filter(
+                table,
+                new Constraint(
+                        TupleDomain.all(),
+                        new Call(BOOLEAN, new FunctionName("$to_one"), List.of(column)),
+                        table.columns()));
+    }
+
+    /** Returns whether the connector has any use for a table. */
+    static boolean opens(Planning planning, TableScanNode scan) {
+        return planning.metadata()
+                .applyProjection(planning.session(), scan.getTable(), List.of(), Map.of())
+                .isPresent();
+    }
+
+    private Pushed filter(Pushed joined, Constraint constraint) {
         return planning.metadata()
                 .applyFilter(planning.session(), joined.table(), constraint)
                 .filter(result -> result.getRemainingFilter().isAll()
@@ -174,7 +203,8 @@ final class Offer {
 
     private Pushed push(Relation.Tree tree) {
         return switch (tree) {
-            case Relation.Scan scan -> open(scan.node());
+            case Relation.Scan scan -> scan.distinct() ? requireToOne(open(scan.node())) : open(scan.node());
+            case Relation.Foreign _ -> throw new Refused();
             case Relation.Product product ->
                 join(JoinType.INNER, push(product.left()), push(product.right()), Booleans.TRUE);
             case Relation.LeftJoin join ->

@@ -3,9 +3,7 @@ package io.trinokylin.planner;
 import static com.google.common.base.Preconditions.checkState;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
-import io.trino.Session;
 import io.trino.SystemSessionProperties;
 import io.trino.connector.CatalogHandle;
 import io.trino.metadata.SessionPropertyManager;
@@ -13,11 +11,11 @@ import io.trino.sql.PlannerContext;
 import io.trino.sql.planner.iterative.IterativeOptimizer;
 import io.trino.sql.planner.optimizations.PlanNodeSearcher;
 import io.trino.sql.planner.optimizations.PlanOptimizer;
+import io.trino.sql.planner.plan.ApplyNode;
+import io.trino.sql.planner.plan.CorrelatedJoinNode;
 import io.trino.sql.planner.plan.PlanNode;
 import io.trino.sql.planner.plan.TableScanNode;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -26,8 +24,6 @@ import java.util.Set;
  * moved down, but before anything is pushed into a connector. A refused offer leaves the plan as it was.
  */
 final class OfferingOptimizer implements PlanOptimizer {
-    /** True during an offer and false otherwise. A catalog asks for offers by having this property. */
-    private static final String OFFER = "cube_offer";
 
     private static final String FIRST_PUSHDOWN = "ApplyTableScanRedirection";
 
@@ -55,28 +51,30 @@ final class OfferingOptimizer implements PlanOptimizer {
                 PlanNodeSearcher.searchFrom(plan).whereIsInstanceOfAny(TableScanNode.class).findAll().stream()
                         .map(scan -> ((TableScanNode) scan).getTable().catalogHandle())
                         .filter(catalog -> sessionProperties
-                                .getConnectorSessionPropertyMetadata(catalog, OFFER)
+                                .getConnectorSessionPropertyMetadata(catalog, Planning.OFFER)
                                 .isPresent())
                         .collect(toImmutableSet());
         if (catalogs.isEmpty() || !SystemSessionProperties.isAllowPushdownIntoConnectors(context.session())) {
             return run(fromPushdown, run(beforePushdown, plan, context), context);
         }
-        OfferAggregations offers = new OfferAggregations(
-                new Planning(
-                        plannerContext,
-                        withOffer(context.session(), catalogs, true),
-                        context.symbolAllocator(),
-                        context.idAllocator()),
-                catalogs);
+        Planning planning = new Planning(
+                plannerContext, context.session(), catalogs, context.symbolAllocator(), context.idAllocator());
+        // A split must neither hide a correlation from Trino's rules nor be made twice.
+        boolean subqueries = PlanNodeSearcher.searchFrom(plan)
+                .whereIsInstanceOfAny(ApplyNode.class, CorrelatedJoinNode.class)
+                .matches();
+        Planning groups = planning.offering("groups");
         Context rest = new Context(
-                withOffer(context.session(), catalogs, false),
+                planning.offering("none").session(),
                 context.symbolAllocator(),
                 context.idAllocator(),
                 context.warningCollector(),
                 context.planOptimizersStatsCollector(),
                 context.tableStatsProvider(),
                 context.runtimeInfoProvider());
-        return run(fromPushdown, offers.rewrite(run(beforePushdown, offers.rewrite(plan), rest)), rest);
+        PlanNode aggregated = new OfferAggregations(groups, subqueries)
+                .rewrite(run(beforePushdown, new OfferAggregations(groups, !subqueries).rewrite(plan), rest));
+        return run(fromPushdown, new OfferRows(planning.offering("rows")).rewrite(aggregated), rest);
     }
 
     private static PlanNode run(List<PlanOptimizer> optimizers, PlanNode plan, Context context) {
@@ -85,19 +83,5 @@ final class OfferingOptimizer implements PlanOptimizer {
             result = optimizer.optimize(result, context);
         }
         return result;
-    }
-
-    private static Session withOffer(Session session, Set<CatalogHandle> catalogs, boolean offer) {
-        Map<String, Map<String, String>> properties = new HashMap<>(session.getCatalogProperties());
-        for (CatalogHandle catalog : catalogs) {
-            String name = catalog.getCatalogName().toString();
-            properties.put(
-                    name,
-                    ImmutableMap.<String, String>builder()
-                            .putAll(session.getCatalogProperties(name))
-                            .put(OFFER, Boolean.toString(offer))
-                            .buildKeepingLast());
-        }
-        return session.withProperties(session.getSystemProperties(), properties);
     }
 }

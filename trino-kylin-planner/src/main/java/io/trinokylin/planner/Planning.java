@@ -1,6 +1,8 @@
 package io.trinokylin.planner;
 
+import com.google.common.collect.ImmutableMap;
 import io.trino.Session;
+import io.trino.connector.CatalogHandle;
 import io.trino.metadata.Metadata;
 import io.trino.sql.PlannerContext;
 import io.trino.sql.ir.Expression;
@@ -10,10 +12,43 @@ import io.trino.sql.planner.SymbolAllocator;
 import io.trino.sql.planner.iterative.rule.CanonicalizeExpressionRewriter;
 import io.trino.sql.planner.iterative.rule.SimplifyExpressions;
 import io.trino.sql.planner.iterative.rule.UnwrapCastInComparison;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
 
-/** What rewriting one query's plan needs. The session is the one that offers are made in. */
-record Planning(PlannerContext context, Session session, SymbolAllocator symbols, PlanNodeIdAllocator ids) {
+/** What rewriting one query's plan needs. The catalogs are those that take offers. */
+record Planning(
+        PlannerContext context,
+        Session session,
+        Set<CatalogHandle> catalogs,
+        SymbolAllocator symbols,
+        PlanNodeIdAllocator ids) {
+    /** A catalog asks for offers by having this session property. */
+    static final String OFFER = "cube_offer";
+
     private static final int MAX_ROUNDS = 4;
+
+    /**
+     * Returns a planning whose session tells the catalogs what is on offer.
+     *
+     * @param what {@code groups} of an aggregation; the groups of any {@code part} of its rows; only its {@code top N} groups by its one aggregate;
+     *     {@code rows}, where
+     *     the keys are the columns and nothing is grouped; or {@code none}
+     */
+    Planning offering(String what) {
+        Map<String, Map<String, String>> properties = new HashMap<>(session.getCatalogProperties());
+        for (CatalogHandle catalog : catalogs) {
+            String name = catalog.getCatalogName().toString();
+            properties.put(
+                    name,
+                    ImmutableMap.<String, String>builder()
+                            .putAll(session.getCatalogProperties(name))
+                            .put(OFFER, what)
+                            .buildKeepingLast());
+        }
+        return new Planning(
+                context, session.withProperties(session.getSystemProperties(), properties), catalogs, symbols, ids);
+    }
 
     Metadata metadata() {
         return context.getMetadata();

@@ -1,5 +1,7 @@
 package io.trinokylin.planner;
 
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.trino.metadata.GlobalFunctionCatalog;
@@ -32,19 +34,37 @@ record Question(Relation relation, Map<Symbol, Expression> keys, Map<Symbol, Agg
         return new Question(
                 relation,
                 Maps.toMap(node.getGroupingKeys(), relation.definitions()::apply),
-                ImmutableMap.copyOf(Maps.transformValues(node.getAggregations(), call -> {
-                    Refused.unless(call.getOrderingScheme().isEmpty()
-                            && GlobalFunctionCatalog.isBuiltinFunctionName(
-                                    call.getResolvedFunction().name()));
-                    List<Expression> masks = Stream.concat(call.getFilter().stream(), call.getMask().stream())
-                            .map(relation.definitions())
-                            .toList();
-                    return new Aggregate(
-                            call.getResolvedFunction(),
-                            call.getArguments().stream().map(relation::inline).toList(),
-                            call.isDistinct(),
-                            masks.isEmpty() ? Optional.empty() : Optional.of(IrUtils.and(masks)));
-                })));
+                aggregates(node, relation));
+    }
+
+    List<Symbol> outputs() {
+        return Stream.concat(keys.keySet().stream(), aggregates.keySet().stream())
+                .toList();
+    }
+
+    Question withNewSymbols(Planning planning) {
+        return new Question(relation, renamed(planning, keys), renamed(planning, aggregates));
+    }
+
+    private static <T> Map<Symbol, T> renamed(Planning planning, Map<Symbol, T> values) {
+        return values.entrySet().stream()
+                .collect(toImmutableMap(entry -> planning.symbols().newSymbol(entry.getKey()), Map.Entry::getValue));
+    }
+
+    static Map<Symbol, Aggregate> aggregates(AggregationNode node, Relation relation) {
+        return ImmutableMap.copyOf(Maps.transformValues(node.getAggregations(), call -> {
+            Refused.unless(call.getOrderingScheme().isEmpty()
+                    && GlobalFunctionCatalog.isBuiltinFunctionName(
+                            call.getResolvedFunction().name()));
+            List<Expression> masks = Stream.concat(call.getFilter().stream(), call.getMask().stream())
+                    .map(relation.definitions())
+                    .toList();
+            return new Aggregate(
+                    call.getResolvedFunction(),
+                    call.getArguments().stream().map(relation::inline).toList(),
+                    call.isDistinct(),
+                    masks.isEmpty() ? Optional.empty() : Optional.of(IrUtils.and(masks)));
+        }));
     }
 
     Stream<Expression> expressions() {

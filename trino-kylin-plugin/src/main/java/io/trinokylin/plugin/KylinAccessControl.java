@@ -1,7 +1,5 @@
 package io.trinokylin.plugin;
 
-import io.trinokylin.plugin.system.SystemTables;
-
 import io.trino.plugin.base.security.ForwardingConnectorAccessControl;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSecurityContext;
@@ -9,6 +7,7 @@ import io.trino.spi.connector.SchemaRoutineName;
 import io.trino.spi.connector.SchemaTableName;
 import io.trinokylin.plugin.build.BuildTables;
 import io.trinokylin.plugin.catalog.ModelViews;
+import io.trinokylin.plugin.system.SystemTables;
 import io.trinokylin.store.task.Task;
 import java.util.Optional;
 import java.util.Set;
@@ -33,7 +32,9 @@ final class KylinAccessControl extends ForwardingConnectorAccessControl {
     @Override
     public void checkCanSelectFromColumns(
             ConnectorSecurityContext context, SchemaTableName table, Optional<String> branch, Set<String> columns) {
-        if (!ModelViews.owns(table) && !BuildTables.owns(table) && !table.getSchemaName().equals(SystemTables.SCHEMA)) {
+        if (!ModelViews.owns(table)
+                && !BuildTables.owns(table)
+                && !table.getSchemaName().equals(SystemTables.SCHEMA)) {
             hive.checkCanSelectFromColumns(context, table, branch, columns);
         }
     }

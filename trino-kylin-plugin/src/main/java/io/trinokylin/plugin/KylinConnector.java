@@ -1,11 +1,6 @@
 package io.trinokylin.plugin;
 
-import io.trinokylin.plugin.catalog.CubeCatalog;
-import io.trinokylin.plugin.system.QueueJobProcedure;
 import com.google.common.collect.Sets;
-import io.trino.spi.connector.SystemTable;
-import io.trinokylin.plugin.system.SystemTables;
-
 import com.google.inject.Injector;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorMetadata;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSourceProvider;
@@ -20,6 +15,7 @@ import io.trino.spi.connector.ConnectorPageSourceProvider;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.connector.SystemTable;
 import io.trino.spi.connector.TableProcedureMetadata;
 import io.trino.spi.procedure.Procedure;
 import io.trino.spi.session.PropertyMetadata;
@@ -27,9 +23,12 @@ import io.trino.spi.transaction.IsolationLevel;
 import io.trinokylin.plugin.build.BuildTables;
 import io.trinokylin.plugin.build.CuboidSink;
 import io.trinokylin.plugin.build.InputPageSource;
+import io.trinokylin.plugin.catalog.CubeCatalog;
 import io.trinokylin.plugin.read.CubePageSource;
 import io.trinokylin.plugin.read.CubeSplits;
 import io.trinokylin.plugin.scan.Evaluator;
+import io.trinokylin.plugin.system.QueueJobProcedure;
+import io.trinokylin.plugin.system.SystemTables;
 import java.util.List;
 import java.util.Set;
 
@@ -88,9 +87,13 @@ final class KylinConnector implements Connector {
 
     @Override
     public Set<Procedure> getProcedures() {
-        return Sets.union(hive.getProcedures(), QueueJobProcedure.all(injector.getInstance(CubeCatalog.class))); }
+        return Sets.union(hive.getProcedures(), QueueJobProcedure.all(injector.getInstance(CubeCatalog.class)));
+    }
 
-    @Override public Set<SystemTable> getSystemTables() { return injector.getInstance(SystemTables.class).all(); }
+    @Override
+    public Set<SystemTable> getSystemTables() {
+        return injector.getInstance(SystemTables.class).all();
+    }
 
     @Override
     public Set<TableProcedureMetadata> getTableProcedures() {

@@ -45,6 +45,7 @@ import io.trino.spi.statistics.TableStatisticsMetadata;
 import io.trinokylin.plugin.alone.PluginAlone;
 import io.trinokylin.plugin.alone.RawScan;
 import io.trinokylin.plugin.build.BuildTables;
+import io.trinokylin.plugin.build.InputHandle;
 import io.trinokylin.plugin.build.OutputHandle;
 import io.trinokylin.plugin.catalog.CubeCatalog;
 import io.trinokylin.plugin.catalog.ModelViews;
@@ -53,6 +54,7 @@ import io.trinokylin.plugin.query.Pushdown;
 import io.trinokylin.plugin.query.QueryContext;
 import io.trinokylin.plugin.query.StarHandle;
 import io.trinokylin.plugin.read.CubeHandle;
+import io.trinokylin.store.segment.DataFile;
 import io.trinokylin.store.task.Task;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -125,7 +127,7 @@ final class KylinMetadata extends ViewListingMetadata {
     @Override
     public Optional<SystemTable> getSystemTable(ConnectorSession session, SchemaTableName name) {
         return BuildTables.owns(name)
-                ? services.builds().systemTable(session, transaction, name)
+                ? services.builds().systemTable(session, transaction, hive, name)
                 : super.getSystemTable(session, name);
     }
 
@@ -194,6 +196,9 @@ final class KylinMetadata extends ViewListingMetadata {
 
     @Override
     public ConnectorTableProperties getTableProperties(ConnectorSession session, ConnectorTableHandle table) {
+        if (table instanceof CubeHandle cube && KylinSessionProperties.partWanted(session)) {
+            return new ConnectorTableProperties(cube.covered(), Optional.empty(), Optional.empty(), List.of());
+        }
         if (table instanceof StarHandle) {
             // Hive's list of partitions would let Trino answer from it alone, past a filter that only this plugin knows
             // of.
@@ -214,6 +219,12 @@ final class KylinMetadata extends ViewListingMetadata {
         if (table instanceof CubeHandle cube) {
             return TableStatistics.builder()
                     .setRowCount(Estimate.of(cube.answer().estimatedGroups()))
+                    .build();
+        }
+        if (table instanceof InputHandle input) {
+            return TableStatistics.builder()
+                    .setRowCount(Estimate.of((double)
+                            input.files().stream().mapToLong(DataFile::rows).sum()))
                     .build();
         }
         return hiveScan(table)

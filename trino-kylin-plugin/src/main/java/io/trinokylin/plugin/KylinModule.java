@@ -1,7 +1,5 @@
 package io.trinokylin.plugin;
 
-import io.trinokylin.plugin.system.SystemTables;
-
 import com.google.inject.Binder;
 import com.google.inject.Scopes;
 import com.google.inject.multibindings.Multibinder;
@@ -26,6 +24,7 @@ import io.trinokylin.plugin.scan.LookupKeys;
 import io.trinokylin.plugin.source.SourceLister;
 import io.trinokylin.plugin.storage.CuboidReader;
 import io.trinokylin.plugin.storage.Storage;
+import io.trinokylin.plugin.system.SystemTables;
 import java.util.List;
 
 /** Binds this plugin's configuration and services beside Hive's. */
@@ -54,7 +53,8 @@ final class KylinModule extends AbstractConfigurationAwareModule {
                 ModelViews.class,
                 PluginAlone.class,
                 SourceLister.class,
-                Storage.Factory.class, SystemTables.class)) {
+                Storage.Factory.class,
+                SystemTables.class)) {
             binder.bind(service).in(Scopes.SINGLETON);
         }
     }

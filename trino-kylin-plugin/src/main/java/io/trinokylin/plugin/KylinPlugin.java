@@ -2,12 +2,26 @@ package io.trinokylin.plugin;
 
 import io.trino.spi.Plugin;
 import io.trino.spi.connector.ConnectorFactory;
+import io.trinokylin.plugin.function.DecimalAverage;
+import io.trinokylin.plugin.function.IntersectCount;
+import io.trinokylin.plugin.function.SketchFunctions;
 import java.util.List;
+import java.util.Set;
 
 /** Registers the {@code kylin} connector. */
 public final class KylinPlugin implements Plugin {
     @Override
     public Iterable<ConnectorFactory> getConnectorFactories() {
         return List.of(new KylinConnectorFactory());
+    }
+
+    @Override
+    public Set<Class<?>> getFunctions() {
+        return Set.of(
+                IntersectCount.class,
+                DecimalAverage.class,
+                SketchFunctions.class,
+                SketchFunctions.Collect.class,
+                SketchFunctions.Merge.class);
     }
 }

@@ -1,7 +1,5 @@
 package io.trinokylin.plugin;
 
-import io.trinokylin.plugin.system.SystemTables;
-
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
 import com.google.common.collect.ImmutableMap;
@@ -19,6 +17,7 @@ import io.trino.spi.connector.RelationType;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.security.TrinoPrincipal;
 import io.trinokylin.plugin.catalog.ModelViews;
+import io.trinokylin.plugin.system.SystemTables;
 import io.trinokylin.store.task.Task;
 import java.util.Iterator;
 import java.util.LinkedHashMap;

@@ -37,6 +37,7 @@ import picocli.CommandLine.Option;
             ApplyCommand.class,
             ModelCommands.Models.class,
             ModelCommands.Cubes.class,
+            ModelCommands.Columns.class,
             ModelCommands.Cuboids.class,
             ModelCommands.Segments.class,
             ModelCommands.Drop.class,

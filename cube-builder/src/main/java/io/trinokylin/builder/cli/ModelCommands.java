@@ -54,6 +54,19 @@ final class ModelCommands {
         }
     }
 
+    @Command(name = "columns", description = "Lists a cube's dimensions and measures.")
+    static final class Columns extends JsonCommand {
+        @Parameters(paramLabel = "CUBE")
+        private String cube;
+
+        @Override
+        public Integer call() {
+            return print(
+                    Listings.COLUMNS,
+                    Listings.ColumnRow.of(workspace().cube(cube).cube()));
+        }
+    }
+
     @Command(name = "segments", description = "Lists a cube's segments.")
     static final class Segments extends JsonCommand {
         @Parameters(paramLabel = "CUBE")

@@ -2,17 +2,20 @@ package io.trinokylin.builder.job;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import com.google.common.collect.Streams;
 import io.trinokylin.builder.source.ListedFile;
 import io.trinokylin.builder.source.Source;
 import io.trinokylin.builder.source.TrinoSources;
 import io.trinokylin.store.Sql;
 import io.trinokylin.store.db.SavedCube;
+import io.trinokylin.store.measure.State;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Cuboid;
 import io.trinokylin.store.model.Join;
@@ -29,21 +32,15 @@ import io.trinokylin.store.task.Output;
 import io.trinokylin.store.task.Task;
 import io.trinokylin.store.task.Written;
 import io.trinokylin.store.time.TimeRange;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.IntStream;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
-/**
- * Reads files of the fact table once, into any number of cuboids. Trino joins each row to the position of its match in
- * each snapshot, and the writer fetches a lookup's dimensions by that position.
- */
-record FactPass(Passes passes, SavedCube cube, Source source, Snapshots snapshots) {
+/** Reads files of the fact table once, into any number of cuboids. */
+record FactPass(Passes passes, SavedCube cube, Source source, Snapshots snapshots, CubeDictionaries dictionaries) {
     /**
      * What was read and written.
      *
@@ -56,7 +53,11 @@ record FactPass(Passes passes, SavedCube cube, Source source, Snapshots snapshot
             Map<String, StoredTable> joinKeys,
             Map<String, Bounds> bounds) {}
 
-    /** Returns the table of a segment's distinct foreign keys, which tells whether a change to a lookup concerns it. */
+    /** Returns the joins for which a segment keeps its distinct foreign keys, which tell whether a change to the lookup concerns it. */
+    static List<Join> tracked(Model model) {
+        return model.joins(join -> join.strategy() == Join.Strategy.SNAPSHOT);
+    }
+
     static Output.Target keysOf(Join join) {
         return new Output.Target(
                 Snapshots.stored(join.foreignKey().stream().distinct().toList()), List.of());
@@ -79,83 +80,51 @@ record FactPass(Passes passes, SavedCube cube, Source source, Snapshots snapshot
      */
     Read read(String name, Optional<TimeRange> range, List<ListedFile> files, Layout layout, List<Cuboid> cuboids) {
         Model model = cube.model();
-        List<Join> joins = cuboids.isEmpty() ? List.of() : model.joins();
+        List<Output.Target> wanted = cuboids.stream().map(cube::target).toList();
+        List<Join> tracked = cuboids.isEmpty() ? List.of() : tracked(model);
+        // Top-N lists are exact only if they are cut after all their rows are in, so such a cube first stages its roots
+        // uncut.
+        boolean staged = wanted.stream().anyMatch(Output.Target::cutsLists);
+        List<Output.Target> first = staged
+                ? wanted.stream()
+                        .filter(target ->
+                                wanted.stream().noneMatch(other -> !other.equals(target) && other.covers(target)))
+                        .toList()
+                : wanted;
         List<Output.Target> targets = Stream.concat(
-                        cuboids.stream().map(cube::target), joins.stream().map(FactPass::keysOf))
+                        first.stream(), tracked.stream().map(FactPass::keysOf))
                 .toList();
-        Set<StoredColumn> needed = targets.stream()
-                .flatMap(target -> Stream.concat(
-                        target.dimensions().stream(),
-                        target.states().stream().flatMap(state -> state.arguments().stream())))
-                .collect(toSet());
-        List<Column> factColumns = source.fact().info().columns(model.factAlias(), "");
-        List<Column> checksummed = factColumns.stream()
+        List<Column> checksummed = factColumns().stream()
                 .filter(column -> layout.columns().containsKey(column.name()))
                 .sorted(comparing(Column::name))
                 .toList();
+        FlatTable flat = flatten(range, files, targets);
+        checksummed.forEach(column -> flat.select(column.formula()));
 
-        Map<StoredColumn, String> selected = new LinkedHashMap<>();
-        selected.put(new StoredColumn(Task.PATH, "varchar"), Sql.identifier(Task.PATH));
-        Stream.concat(
-                        checksummed.stream().map(Column::formula),
-                        cube.cube().formulas().stream()
-                                .filter(formula -> needed.contains(formula.stored())
-                                        && formula.asColumn()
-                                                .map(Column::ofFact)
-                                                .orElse(true)))
-                .forEach(formula -> selected.put(formula.stored(), formula.sql()));
-        boolean straddles = !files.stream().allMatch(file -> source.span(file).within(range));
-        StringBuilder from = new StringBuilder("(SELECT %s, %s FROM %s WHERE %s)"
-                .formatted(
-                        Sql.identifier(Task.PATH),
-                        Column.aliases(factColumns, Column::name),
-                        model.fact().sql(),
-                        straddles
-                                ? model.time()
-                                        .orElseThrow()
-                                        .predicateSql(range, column -> Sql.identifier(column.name()))
-                                : "true"));
-        Map<String, Task.Input> inputs = new TreeMap<>();
-        List<Output.Snapshot> fetched = new ArrayList<>();
-        for (Join join : joins) {
-            String input = "lookup_" + inputs.size();
-            List<DataFile> snapshot = snapshots.current(join).snapshot().files();
-            List<StoredColumn> columns = Snapshots.stored(snapshots.columns(join));
-            inputs.put(input, new Task.Input(columns, List.of(), snapshot));
-            fetched.add(new Output.Snapshot(
-                    input,
-                    join.matched().id(),
-                    new Task.Input(columns.stream().filter(needed::contains).toList(), List.of(), snapshot)));
-            selected.put(new StoredColumn(input, "integer"), input);
-            from.append(" LEFT JOIN (SELECT %s AS %s, %s FROM %s) ON %s"
-                    .formatted(
-                            Sql.identifier(Task.ROW),
-                            input,
-                            Column.aliases(snapshots.columns(join), Column::id),
-                            Task.table(input),
-                            join.condition()));
-        }
-
-        Written written = passes.run(
-                name,
-                directory -> Task.describe(model.fact())
-                        .pin(ListedFile.pin(files))
-                        .reading(inputs)
-                        .writing(new Output(
-                                directory,
-                                List.copyOf(selected.keySet()),
-                                fetched,
-                                Lists.transform(checksummed, Column::id),
-                                false,
-                                targets)),
-                "SELECT " + String.join(", ", selected.values()) + " FROM " + from
-                        + (files.isEmpty() ? " WHERE false" : ""),
-                _ -> new TrinoSources(passes.trino()).checkUnchanged(model.fact(), layout, files));
-        List<StoredTable> tables = Streams.zip(
-                        targets.stream(),
-                        written.tables().stream(),
-                        (target, table) -> passes.settle("Merge the writers' files", target, table, 1))
-                .toList();
+        Written written =
+                passes.run(name, directory -> flat.writing(directory, checksummed, staged, targets), flat.sql(), _ -> {
+                    TrinoSources sources = new TrinoSources(passes.trino());
+                    sources.checkUnchanged(model.fact(), layout, files);
+                    model.joins(join -> !join.snapshotted())
+                            .forEach(join -> sources.checkUnchanged(
+                                    join.table(),
+                                    snapshots.current(join).layout(),
+                                    source.lookup(join).files()));
+                });
+        Function<Output.Target, StoredTable> table = target -> written.tables().get(targets.indexOf(target));
+        Function<Output.Target, StoredTable> settled =
+                target -> passes.settle("Merge the writers' files", target, table.apply(target), 1);
+        Map<Output.Target, StoredTable> tables = staged
+                ? passes.derive(
+                        "Rank a cuboid's top-N lists",
+                        wanted,
+                        target -> first.stream()
+                                .filter(root -> root.covers(target))
+                                .map(table)
+                                .min(comparingLong(StoredTable::bytes))
+                                .orElseThrow(),
+                        "true")
+                : Maps.toMap(wanted, settled::apply);
         return new Read(
                 files.stream()
                         .map(file -> new SourceFile(
@@ -164,12 +133,56 @@ record FactPass(Passes passes, SavedCube cube, Source source, Snapshots snapshot
                                 source.span(file),
                                 written.contents().getOrDefault(file.path(), Content.EMPTY)))
                         .toList(),
-                tables.subList(0, cuboids.size()),
-                IntStream.range(0, joins.size())
-                        .boxed()
-                        .collect(toImmutableMap(
-                                index -> joins.get(index).id(), index -> tables.get(cuboids.size() + index))),
+                wanted.stream()
+                        .map(target -> requireNonNull(tables.get(target)))
+                        .toList(),
+                tracked.stream().collect(toImmutableMap(Join::id, join -> settled.apply(keysOf(join)))),
                 written.bounds());
+    }
+
+    private List<Column> factColumns() {
+        return source.fact().info().columns(cube.model().factAlias(), "");
+    }
+
+    private FlatTable flatten(Optional<TimeRange> range, List<ListedFile> files, List<Output.Target> targets) {
+        Model model = cube.model();
+        Set<StoredColumn> needed = targets.stream()
+                .flatMap(target -> Stream.concat(
+                        target.dimensions().stream(),
+                        target.states().stream().flatMap(state -> state.arguments().stream())))
+                .collect(toSet());
+        boolean straddles = !files.stream().allMatch(file -> source.span(file).within(range));
+        FlatTable flat = new FlatTable(
+                model,
+                factColumns(),
+                files,
+                straddles
+                        ? model.time().orElseThrow().predicateSql(range, column -> Sql.identifier(column.name()))
+                        : "true");
+        for (Join join : model.joins(Join::precomputed)) {
+            List<DataFile> snapshot = snapshots.current(join).snapshot().files();
+            if (join.snapshotted()) {
+                flat.joinSnapshot(join, snapshots.columns(join), snapshot, needed);
+            } else {
+                flat.joinTable(
+                        join, snapshots.columns(join), source.lookup(join).files());
+            }
+        }
+        model.filter().ifPresent(filter -> flat.filter(filter.sql()));
+        Stream.concat(
+                        cube.cube().formulas().stream(),
+                        model.joins().stream()
+                                .flatMap(join -> join.foreignKey().stream())
+                                .map(Column::formula))
+                .filter(formula -> needed.contains(formula.stored()))
+                .forEach(flat::select);
+        Task reading = flat.reading();
+        String rows = flat.from();
+        cube.cube().states().stream()
+                .flatMap(state -> state.encoded().stream())
+                .filter(formula -> needed.contains(State.codeOf(formula)))
+                .forEach(formula -> flat.joinDictionary(formula, dictionaries.cover(passes, formula, reading, rows)));
+        return flat;
     }
 
     /** Builds a whole segment. */

@@ -4,9 +4,11 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.trinokylin.builder.Progress;
+import io.trinokylin.builder.model.ModelService;
 import io.trinokylin.builder.plan.Action;
 import io.trinokylin.builder.plan.Planner;
 import io.trinokylin.builder.source.Source;
+import io.trinokylin.builder.source.SourceCatalog;
 import io.trinokylin.builder.source.Surveyor;
 import io.trinokylin.builder.source.TrinoSources;
 import io.trinokylin.builder.trino.Trino;
@@ -15,6 +17,7 @@ import io.trinokylin.store.db.Store;
 import io.trinokylin.store.job.Job;
 import io.trinokylin.store.job.JobRequest;
 import io.trinokylin.store.job.JobStatus;
+import io.trinokylin.store.model.Model;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.settings.Setting;
 import io.trinokylin.store.settings.Settings;
@@ -46,6 +49,14 @@ public final class JobService {
 
     /** Returns what a request would do first. A sync may merge more once that is done. */
     public List<Action> plan(SavedCube cube, JobRequest request) {
+        Optional<Model.View> redefined = redefinedView(cube, request);
+        if (redefined.isPresent()) {
+            return List.of(new Action.Build(
+                    Optional.empty(),
+                    Optional.empty(),
+                    List.of(),
+                    "view " + redefined.get().name() + " was redefined"));
+        }
         List<Segment> segments = store.segments().list(cube.id());
         Planner planner = new Planner(
                 cube, segments, request, store.projects().settings(cube).with(request.settings()));
@@ -57,12 +68,37 @@ public final class JobService {
         return sync && actions.isEmpty() ? planner.housekeeping() : actions;
     }
 
+    private Optional<Model.View> redefinedView(SavedCube cube, JobRequest request) {
+        return cube.model().views().stream()
+                .filter(_ -> request.action().readsSource())
+                .filter(view -> !new TrinoSources(trino)
+                        .view(view.name())
+                        .map(SourceCatalog.View::sql)
+                        .equals(Optional.of(view.sql())))
+                .findFirst();
+    }
+
+    /** Reads the model's file again if a view that it names has changed. What that makes meaningless is retired. */
+    private SavedCube followViews(SavedCube cube, JobRequest request) {
+        if (redefinedView(cube, request).isPresent()) {
+            ModelService models = new ModelService(store, new TrinoSources(trino), cube.project());
+            models.save(models.check(
+                    "model " + cube.model().name(),
+                    store.models()
+                            .find(cube.project(), cube.model().name())
+                            .orElseThrow()
+                            .source()));
+        }
+        return store.models().cube(cube.project(), cube.name());
+    }
+
     private Source survey(SavedCube cube, List<Segment> segments) {
         return JobWork.retrying(() -> surveyor.survey(new TrinoSources(trino), cube, segments), Progress.SILENT);
     }
 
     /** Carries out a request, after any equal one that is under way. Returns the job that did it, or nothing if there was nothing to do. */
-    public Optional<Job> execute(SavedCube cube, JobRequest request, Progress progress) {
+    public Optional<Job> execute(SavedCube saved, JobRequest request, Progress progress) {
+        SavedCube cube = followViews(saved, request);
         List<Job> ahead = store.jobs().active(cube.project()).stream()
                 .filter(job -> job.cube().equals(cube.name()))
                 .toList();
@@ -113,7 +149,7 @@ public final class JobService {
         JobRequest sync = JobRequest.of(JobRequest.Action.SYNC);
         boolean busy = store.jobs().active(cube.project()).stream()
                 .anyMatch(job -> job.cube().equals(cube.name()));
-        return busy || plan(cube, sync).isEmpty()
+        return busy || plan(followViews(cube, sync), sync).isEmpty()
                 ? Optional.empty()
                 : tryRun(store.jobs().submit(cube, sync), Progress.SILENT);
     }

@@ -19,10 +19,14 @@ import io.trinokylin.store.job.Job;
 import io.trinokylin.store.job.JobRequest;
 import io.trinokylin.store.job.Lease;
 import io.trinokylin.store.model.Formula;
+import io.trinokylin.store.model.RowFilter;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.settings.Setting;
 import io.trinokylin.store.settings.Settings;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicReference;
@@ -30,6 +34,7 @@ import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out a job's request, while someone else keeps its lease alive. */
@@ -43,6 +48,7 @@ final class JobWork {
     private final Trino trino;
     private final Settings settings;
     private final Progress progress;
+    private final Set<String> outdated = ConcurrentHashMap.newKeySet();
 
     JobWork(Store store, Surveyor surveyor, Job job, Lease lease, Trino trino, Settings settings, Progress progress) {
         this.store = store;
@@ -93,7 +99,8 @@ final class JobWork {
                     reusable,
                     settings.get(Setting.MAX_LOOKUP_ROWS));
         });
-        Function<Passes, FactPass> facts = passes -> new FactPass(passes, cube, source.get(), snapshots.get());
+        Function<Passes, FactPass> facts = passes ->
+                new FactPass(passes, cube, source.get(), snapshots.get(), new CubeDictionaries(store, lease, cube));
         Supplier<Planner> planner =
                 () -> new Planner(cube, store.segments().list(cube.id(), segments), job.request(), settings);
 
@@ -111,17 +118,32 @@ final class JobWork {
 
     /** The stored form must be what this server makes of the SQL, or cuboids would hold one thing under the name of another. */
     private static void checkForms(TrinoSources sources, SavedCube cube) {
-        for (Formula formula : cube.cube().formulas()) {
-            if (formula.asColumn().isEmpty()
-                    && !sources.capture(formula.sql(), formula.columns()).equals(formula.form())) {
-                throw new FailedException(
-                        "Trino now reads %s differently than when model %s was applied. Apply the model again"
-                                .formatted(formula.sql(), cube.model().name()));
-            }
+        Optional<String> changed = Stream.concat(
+                        cube.cube().formulas().stream()
+                                .filter(formula -> formula.asColumn().isEmpty()
+                                        && !sources.capture(formula.sql(), formula.columns())
+                                                .equals(formula.form()))
+                                .map(Formula::sql),
+                        cube.model().filter().stream()
+                                .filter(filter -> !sources.captureFilter(filter.sql(), filter.columns())
+                                        .equals(filter.restrictions()))
+                                .map(RowFilter::sql))
+                .findFirst();
+        if (changed.isPresent()) {
+            throw new FailedException(
+                    "Trino now reads %s differently than when model %s was applied. Apply the model again"
+                            .formatted(changed.get(), cube.model().name()));
         }
     }
 
     private void execute(SavedCube cube, List<Action> actions, Function<Passes, FactPass> facts) {
+        for (Action action : actions) {
+            if (action instanceof Action.Build build) {
+                build.replaced().ifPresent(segment -> outdated.add(segment.id()));
+            } else if (action instanceof Action.Update update) {
+                outdated.add(update.segment().id());
+            }
+        }
         AtomicDoubleArray done = new AtomicDoubleArray(actions.size());
         AtomicDouble total = new AtomicDouble();
         AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
@@ -165,7 +187,18 @@ final class JobWork {
         }
     }
 
-    private void publish(SavedCube cube, List<Segment> replaced, Segment segment) {
+    private synchronized void publish(SavedCube cube, List<Segment> replaced, Segment segment) {
+        if (!cube.cube().extended().isEmpty()) {
+            // A segment that is about to be rebuilt may hold what the source no longer does.
+            ExtendedColumns.check(
+                    trino,
+                    cube.cube(),
+                    Stream.concat(
+                                    store.segments().list(cube.id()).stream()
+                                            .filter(other -> !outdated.contains(other.id())),
+                                    Stream.of(segment))
+                            .toList());
+        }
         store.segments().publish(lease, cube, replaced, List.of(segment));
     }
 

@@ -74,7 +74,7 @@ final class Passes {
                         name,
                         directory -> Task.NOTHING
                                 .reading(Map.of("parent", narrowed))
-                                .writing(new Output(directory, dimensions, List.of(), List.of(), true, targets)),
+                                .writing(new Output(directory, dimensions, List.of(), List.of(), true, false, targets)),
                         "SELECT * FROM " + Task.table("parent") + " WHERE " + where,
                         _ -> {})
                 .tables();
@@ -98,10 +98,11 @@ final class Passes {
         Map<Output.Target, StoredTable> tables = new HashMap<>();
         Map<Output.Target, List<Output.Target>> families = new LinkedHashMap<>();
         for (Output.Target target : targets.stream()
-                .sorted(comparingInt(each -> -each.dimensions().size()))
+                .sorted(comparingInt(
+                        each -> -each.dimensions().size() - each.states().size()))
                 .toList()) {
             Output.Target root = families.keySet().stream()
-                    .filter(candidate -> candidate.dimensions().containsAll(target.dimensions()))
+                    .filter(candidate -> candidate.covers(target) && !target.cutsLists())
                     .min(comparingLong(candidate -> rows.apply(candidate).rows()))
                     .orElse(target);
             families.computeIfAbsent(root, _ -> new ArrayList<>()).add(target);

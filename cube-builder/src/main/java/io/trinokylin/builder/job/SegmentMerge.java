@@ -4,8 +4,10 @@ import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.trinokylin.builder.plan.Action;
+import io.trinokylin.builder.plan.Drift;
 import io.trinokylin.builder.plan.Merges;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.model.Join;
@@ -32,11 +34,12 @@ final class SegmentMerge {
                 targets,
                 target -> concat(
                         segments,
-                        segment -> segment.smallest(target.dimensionIds(), target.stateIds())
+                        segment -> Drift.find(segment, target)
+                                .or(() -> segment.smallest(target.dimensionIds(), target.stateIds()))
                                 .orElseThrow()));
         Map<Output.Target, StoredTable> tables =
                 passes.derive(step, targets, target -> requireNonNull(rows.get(target)), "true");
-        Map<String, StoredTable> keys = cube.model().joins().stream()
+        Map<String, StoredTable> keys = FactPass.tracked(cube.model()).stream()
                 .collect(toImmutableMap(
                         Join::id,
                         join -> passes.settle(
@@ -61,7 +64,8 @@ final class SegmentMerge {
                 merge.range(),
                 first.layout(),
                 List.copyOf(files.values()),
-                ImmutableMap.copyOf(Maps.filterKeys(first.lookups(), keys::containsKey)),
+                ImmutableMap.copyOf(Maps.filterKeys(
+                        first.lookups(), Lists.transform(cube.model().joins(), Join::id)::contains)),
                 keys,
                 segments.stream().map(Segment::bounds).reduce(Bounds::span).orElseThrow(),
                 targets.stream()

@@ -154,8 +154,8 @@ final class SegmentUpdate {
                 .toList();
         boolean separable = targets.stream()
                 .allMatch(target -> targets.stream()
-                        .anyMatch(other -> other.dimensionIds().containsAll(time)
-                                && other.dimensions().containsAll(target.dimensions())));
+                        .anyMatch(other ->
+                                other.dimensionIds().containsAll(time) && other.covers(target) && !target.cutsLists()));
         List<Span> spans = Stream.concat(
                         segment.files().stream().map(SourceFile::span),
                         drift.added().stream().map(facts.source()::span))
@@ -199,7 +199,7 @@ final class SegmentUpdate {
                                         target,
                                         requireNonNull(tables.get(target)).plus(added),
                                         MOST_FILES)));
-        Map<String, StoredTable> keys = cube.model().joins().stream()
+        Map<String, StoredTable> keys = FactPass.tracked(cube.model()).stream()
                 .collect(toImmutableMap(
                         Join::id,
                         join -> facts.passes()
@@ -234,7 +234,9 @@ final class SegmentUpdate {
     }
 
     private Optional<StoredTable> parent(Output.Target target) {
-        return segment.smallest(target.dimensionIds(), target.stateIds());
+        return segment.smallest(target.dimensionIds(), target.stateIds())
+                .filter(table ->
+                        !target.cutsLists() || Drift.find(segment, target).isPresent());
     }
 
     /** Keeps only what the model still has, since only that was checked against the source. */

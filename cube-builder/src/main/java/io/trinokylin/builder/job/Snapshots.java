@@ -75,13 +75,25 @@ final class Snapshots {
         Source.Table table = source.lookup(join);
         List<Column> columns = columns(join);
         Layout layout = table.info().layout().narrow(Lists.transform(columns, Column::name));
+        if (!join.snapshotted()) {
+            if (join.strategy() == Join.Strategy.DIRECT) {
+                checkUnique(
+                        join,
+                        Task.NOTHING.pin(ListedFile.pin(join.table(), table.files())),
+                        "(SELECT 1 AS n, %s FROM %s)"
+                                .formatted(
+                                        Column.aliases(columns, Column::name),
+                                        join.table().sql()));
+            }
+            return new LookupVersion(table.version(), layout, new StoredTable(List.of(), List.of(), List.of()));
+        }
         Output.Target target = new Output.Target(stored(columns), List.of(State.ROWS.stored()));
         Written written = passes.run(
                 "Snapshot " + join.table(),
                 directory -> Task.describe(join.table())
-                        .pin(ListedFile.pin(table.files()))
+                        .pin(ListedFile.pin(join.table(), table.files()))
                         .writing(new Output(
-                                directory, target.dimensions(), List.of(), List.of(), false, List.of(target))),
+                                directory, target.dimensions(), List.of(), List.of(), false, false, List.of(target))),
                 "SELECT * FROM " + Column.select(columns, join.table()),
                 result -> {
                     new TrinoSources(passes.trino()).checkUnchanged(join.table(), layout, table.files());
@@ -98,48 +110,69 @@ final class Snapshots {
             throw new FailedException(String.format(
                     ENGLISH,
                     "Lookup %s has %,d rows, and a snapshot holds at most %,d, because every node keeps it in memory. "
-                            + "Join it into the fact table beforehand, or raise the setting max_lookup_rows",
+                            + "Give its join the line 'snapshot: false', or raise the setting max_lookup_rows",
                     join.table(),
                     rows,
                     maxRows));
         }
-        List<String> key = join.primaryKey().stream()
-                .map(Column::id)
-                .distinct()
-                .map(Sql::identifier)
-                .toList();
-        String sql =
-                "SELECT sum(%1$s), %2$s FROM %3$s WHERE %4$s IS NOT NULL GROUP BY %2$s HAVING sum(%1$s) > 1 ORDER BY %2$s LIMIT 1"
+        checkUnique(
+                join,
+                Task.NOTHING.reading(Map.of("snapshot", snapshot)),
+                "(SELECT %s AS n, %s FROM %s)"
                         .formatted(
                                 Sql.identifier(State.ROWS.id()),
-                                String.join(", ", key),
-                                Task.table("snapshot"),
-                                String.join(" IS NOT NULL AND ", key));
+                                Column.aliases(columns(join), Column::id),
+                                Task.table("snapshot")));
+    }
+
+    /** Fails if a fact row could match two rows. The relation has the lookup's columns, and in {@code n} how often each row occurs. */
+    private void checkUnique(Join join, Task task, String relation) {
+        List<Column> columns = join.primaryKey().stream().distinct().toList();
+        String key = columns.stream().map(Column::sql).collect(joining(", "));
+        String known =
+                columns.stream().map(column -> column.sql() + " IS NOT NULL").collect(joining(" AND "));
+        // In order of their starts, periods overlap only if two neighbours do.
+        String clashes = join.period()
+                .map(period ->
+                        "SELECT greatest(n, 2), %1$s FROM (SELECT *, lag(%4$s) OVER (PARTITION BY %1$s ORDER BY %3$s) AS previous FROM %5$s WHERE %2$s AND %3$s < %4$s) WHERE n > 1 OR %3$s < previous"
+                                .formatted(
+                                        key,
+                                        known,
+                                        period.start().sql(),
+                                        period.end().sql(),
+                                        relation))
+                .orElseGet(() -> "SELECT sum(n), %1$s FROM %3$s WHERE %2$s GROUP BY %1$s HAVING sum(n) > 1"
+                        .formatted(key, known, relation));
         for (List<@Nullable Object> row : passes.trino()
-                .query(Task.NOTHING.reading(Map.of("snapshot", snapshot)), sql)
+                .query(task, clashes + " ORDER BY " + key + " LIMIT 1")
                 .rows()) {
             String values = Streams.zip(
-                            join.primaryKey().stream().distinct(),
-                            row.stream().skip(1),
-                            (column, value) -> column.name() + " = " + value)
+                            columns.stream(), row.stream().skip(1), (column, value) -> column.name() + " = " + value)
                     .collect(joining(", "));
             throw new FailedException(
-                    "Lookup %s has a duplicate key: %s rows have %s. Each key must be there once, or the join would count fact rows twice"
-                            .formatted(join.table(), row.getFirst(), values));
+                    "Lookup %s has a duplicate key: %s rows have %s%s. Remove the duplicates or, if fact rows should count once for each, give the join the line 'relation: to_many'"
+                            .formatted(
+                                    join.table(),
+                                    row.getFirst(),
+                                    values,
+                                    join.period().isPresent() ? " and periods that overlap" : ""));
         }
     }
 
     /** Returns whether the rows that a segment refers to differ between its snapshot and the current one, in a column that its cuboids hold. */
     boolean affects(Join join, Segment segment) {
-        LookupVersion old = requireNonNull(segment.lookups().get(join.id()));
-        if (join.frozen() || Drift.isCurrent(old, source.lookup(join))) {
+        LookupVersion old = segment.lookups().get(join.id());
+        if (old == null || !join.precomputed() || join.frozen() || Drift.isCurrent(old, source.lookup(join))) {
             return false;
         }
-        Set<Column> inCuboids = Streams.concat(
-                        join.primaryKey().stream(),
-                        cube.cube().formulas().stream().flatMap(formula -> formula.columns().stream()),
-                        cube.model().joins().stream().flatMap(other -> other.foreignKey().stream()))
-                .collect(toSet());
+        if (!join.snapshotted()) {
+            return true;
+        }
+        Set<Column> inCuboids = cube.model().precomputedColumns(cube.cube()).collect(toSet());
+        // The segment does not know the keys of the rows that the filter dropped, and a change may let those in.
+        boolean filtered = cube.model().filter().stream()
+                .flatMap(filter -> filter.columns().stream())
+                .anyMatch(column -> !column.ofFact());
         List<Column> compared = columns(join).stream()
                 .filter(column -> inCuboids.contains(column)
                         && old.snapshot().dimensions().contains(column.id()))
@@ -171,7 +204,7 @@ final class Snapshots {
                                 Sql.identifier(key.primary().id())))
                 .collect(joining(" AND "));
         return differing.computeIfAbsent(old.snapshot(), _ -> exists(task, changed))
-                && exists(task, "%s k JOIN %s c ON %s".formatted(Task.table("keys"), changed, condition));
+                && (filtered || exists(task, "%s k JOIN %s c ON %s".formatted(Task.table("keys"), changed, condition)));
     }
 
     private boolean exists(Task task, String relation) {

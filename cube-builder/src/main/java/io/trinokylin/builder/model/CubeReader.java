@@ -1,22 +1,29 @@
 package io.trinokylin.builder.model;
 
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.measure.Measure;
+import io.trinokylin.store.measure.MeasureFunction;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Cuboid;
+import io.trinokylin.store.model.NamedFormula;
 import io.trinokylin.store.model.RefreshPolicy;
 import io.trinokylin.store.settings.Setting;
 import io.trinokylin.store.settings.Settings;
 import io.trinokylin.store.time.Interval;
 import io.trinokylin.store.yaml.YamlValue;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Reads one cube. */
 final class CubeReader {
@@ -38,7 +45,11 @@ final class CubeReader {
                 "description",
                 "dimensions",
                 "derived",
+                "extended",
                 "measures",
+                "table_indexes",
+                "base_table_index",
+                "shard_by",
                 "aggregation_groups",
                 "cuboids",
                 "base_cuboid",
@@ -66,9 +77,29 @@ final class CubeReader {
                 .flatMap(entry -> Scope.read(entry, this::derived).stream())
                 .distinct()
                 .toList();
-        List<Measure> measures = measureItems.entrySet().stream()
-                .flatMap(entry -> new MeasureReader(scope).read(entry.getKey(), entry.getValue()).stream())
-                .toList();
+        Map<String, Cube.Note> notes = new TreeMap<>(dimensions.notes());
+        List<Measure> measures = new ArrayList<>();
+        measureItems.forEach((key, value) -> {
+            Optional<Function<String, YamlValue>> described = value.mapping()
+                    ? Optional.of(value.fields("expression", "display_name", "note"))
+                    : Optional.empty();
+            described.ifPresent(parts -> notes.put(key, Dimensions.note(parts)));
+            new MeasureReader(scope)
+                    .read(key, described.map(parts -> parts.apply("expression")).orElse(value))
+                    .ifPresent(measures::add);
+        });
+        Map<String, String> extended = new TreeMap<>();
+        field.apply("extended")
+                .entries()
+                .forEach((column, host) -> Scope.read(host.required("store_id"), text -> {
+                            String id = dimensions.carry(column);
+                            if (dimensions.ids().contains(id)) {
+                                throw new BadInputException(
+                                        "%s is a dimension already. Keep it in one place".formatted(column));
+                            }
+                            return Map.entry(id, dimensions.id(text));
+                        })
+                        .ifPresent(entry -> extended.put(entry.getKey(), entry.getValue())));
         Map<String, String> overrides = new TreeMap<>();
         field.apply("settings")
                 .entries()
@@ -77,12 +108,63 @@ final class CubeReader {
                                         .flatMap(part -> part.text().stream())
                                         .collect(joining(","))))
                         .ifPresent(text -> overrides.put(key, text)));
-        List<Cuboid> cuboids = new LatticeReader(dimensions)
+        List<Cuboid> lattice = new LatticeReader(dimensions)
                 .read(item, field, settings.with(overrides).get(Setting.MAX_CUBOIDS));
+        Optional<String> shard = Scope.read(field.apply("shard_by"), dimensions::carry);
+        // A top-N of everything is exact only from one list of everything.
+        Stream<Cuboid> total = Stream.of(Cuboid.of(List.of()))
+                .filter(_ -> measures.stream().anyMatch(measure -> measure.function() == MeasureFunction.TOP_N));
+        List<Cuboid> cuboids = Streams.concat(
+                        lattice.stream().map(cuboid -> extend(cuboid, extended)),
+                        total,
+                        tableIndexes(field, dimensions, measures))
+                .map(cuboid -> new Cuboid(
+                        Stream.concat(
+                                        shard.filter(cuboid.dimensions()::contains).stream(),
+                                        cuboid.dimensions().stream())
+                                .distinct()
+                                .toList(),
+                        cuboid.index()))
+                .collect(toImmutableMap(Cuboid::id, cuboid -> cuboid, (first, _) -> first))
+                .values()
+                .asList();
+        if (!lattice.isEmpty()
+                && shard.isPresent()
+                && cuboids.stream().noneMatch(cuboid -> cuboid.dimensions().contains(shard.get()))) {
+            field.apply("shard_by").problem("No cuboid or table index has this column. Name a dimension");
+        }
         RefreshPolicy refresh = refreshPolicy(field);
         String description = field.apply("description").text().orElse("");
-        return name.map(known ->
-                new Cube(known, description, dimensions.all(), derived, measures, cuboids, refresh, overrides));
+        return name.map(known -> new Cube(
+                known, description, dimensions.all(), extended, derived, measures, notes, cuboids, refresh, overrides));
+    }
+
+    /** An extended column goes wherever its host does, and adds no row there. */
+    private static Cuboid extend(Cuboid cuboid, Map<String, String> extended) {
+        return Cuboid.of(Stream.concat(
+                        cuboid.dimensions().stream(),
+                        Maps.filterValues(extended, cuboid.dimensions()::contains).keySet().stream())
+                .toList());
+    }
+
+    private static Stream<Cuboid> tableIndexes(
+            Function<String, YamlValue> field, Dimensions dimensions, List<Measure> measures) {
+        List<List<String>> indexes = new ArrayList<>();
+        if (field.apply("base_table_index").flag(false)) {
+            measures.stream()
+                    .flatMap(measure -> measure.arguments().stream())
+                    .flatMap(argument -> argument.columns().stream())
+                    .forEach(column -> dimensions.carry(new NamedFormula(column.name(), column.formula())));
+            indexes.add(dimensions.all().stream()
+                    .map(column -> column.formula().id())
+                    .toList());
+        }
+        for (YamlValue index : LatticeReader.lists(field.apply("table_indexes"))) {
+            indexes.add(index.items().stream()
+                    .flatMap(column -> Scope.read(column, dimensions::carry).stream())
+                    .toList());
+        }
+        return indexes.stream().filter(columns -> !columns.isEmpty()).map(columns -> new Cuboid(columns, true));
     }
 
     private Column derived(String name) {
@@ -91,6 +173,7 @@ final class CubeReader {
             throw new BadInputException(
                     "%s is in the fact table, so no lookup can give it. Move it to dimensions".formatted(name));
         }
+        scope.derivable(column);
         return column;
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.model.Column;
+import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Formula;
 import io.trinokylin.store.model.NamedFormula;
 import io.trinokylin.store.yaml.Problems;
@@ -15,12 +16,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A cube's dimensions, and the names by which the rest of the cube refers to them. */
 final class Dimensions {
     private final Scope scope;
     private final Map<String, NamedFormula> byId = new LinkedHashMap<>();
+    /** Extended columns and those of table indexes, which take no part in the lattice. */
+    private final Map<String, NamedFormula> carried = new LinkedHashMap<>();
+
+    private final Map<String, Cube.Note> notes = new TreeMap<>();
     /** Names of dimensions that have a problem of their own, so that each use of them is not another. */
     private final Set<String> faulty = new HashSet<>();
 
@@ -30,8 +37,9 @@ final class Dimensions {
     }
 
     private void add(YamlValue item) {
-        Optional<Function<String, YamlValue>> fields =
-                item.mapping() ? Optional.of(item.fields("name", "expression")) : Optional.empty();
+        Optional<Function<String, YamlValue>> fields = item.mapping()
+                ? Optional.of(item.fields("name", "expression", "display_name", "note"))
+                : Optional.empty();
         YamlValue name =
                 fields.map(field -> field.apply("name").required("region")).orElse(item);
         YamlValue expression = fields.map(field -> field.apply("expression"))
@@ -40,30 +48,57 @@ final class Dimensions {
         String written = name.text().map(Names::unquote).orElse("");
         faulty.add(written);
         Scope.read(expression, text -> {
-            Formula formula = scope.formula(scope.parseNameOrSql(text));
-            String chosen = formula.asColumn()
-                    .filter(column -> column.qualifiedName().equals(written)
-                            && scope.columns()
-                                            .filter(other -> other.name().equals(column.name()))
-                                            .count()
-                                    == 1)
-                    .map(Column::name)
-                    .orElse(written);
+            NamedFormula added = named(written, text);
             Optional<NamedFormula> twin = byId.values().stream()
-                    .filter(other ->
-                            other.name().equals(chosen) || other.formula().id().equals(formula.id()))
+                    .filter(other -> other.name().equals(added.name())
+                            || other.formula().id().equals(added.formula().id()))
                     .findFirst();
             if (twin.isPresent()) {
                 throw new BadInputException("%s repeats the dimension %s. Keep one of them"
                         .formatted(written, twin.get().name()));
             }
-            byId.put(formula.id(), new NamedFormula(chosen, formula));
+            byId.put(added.formula().id(), added);
+            fields.ifPresent(field -> notes.put(added.name(), note(field)));
             return faulty.remove(written);
         });
     }
 
+    static Cube.Note note(Function<String, YamlValue> field) {
+        return new Cube.Note(
+                field.apply("display_name").text().orElse(""),
+                field.apply("note").text().orElse(""));
+    }
+
+    /** A column loses its alias where its name is enough. */
+    private NamedFormula named(String written, String sql) {
+        Formula formula = scope.formula(scope.parseNameOrSql(sql));
+        return new NamedFormula(
+                formula.asColumn()
+                        .filter(column -> column.qualifiedName().equals(written)
+                                && scope.names().filter(column.name()::equals).count() == 1)
+                        .map(Column::name)
+                        .orElse(written),
+                formula);
+    }
+
+    /** Returns the id of a column that some cuboids carry, whether or not it is a dimension. */
+    String carry(String text) {
+        return find(Names.unquote(text)).orElseGet(() -> carry(named(Names.unquote(text), text)));
+    }
+
+    String carry(NamedFormula column) {
+        if (!byId.containsKey(column.formula().id())) {
+            carried.putIfAbsent(column.formula().id(), column);
+        }
+        return column.formula().id();
+    }
+
+    Map<String, Cube.Note> notes() {
+        return notes;
+    }
+
     List<NamedFormula> all() {
-        return List.copyOf(byId.values());
+        return Stream.concat(byId.values().stream(), carried.values().stream()).toList();
     }
 
     List<String> ids() {
@@ -85,8 +120,7 @@ final class Dimensions {
         return List.copyOf(ids);
     }
 
-    private String id(String text) {
-        String name = Names.unquote(text);
+    private Optional<String> find(String name) {
         return byId.values().stream()
                 .filter(dimension -> dimension.name().equals(name)
                         || dimension
@@ -95,15 +129,18 @@ final class Dimensions {
                                 .filter(column -> column.qualifiedName().equals(name))
                                 .isPresent())
                 .map(dimension -> dimension.formula().id())
-                .findFirst()
+                .findFirst();
+    }
+
+    String id(String text) {
+        String name = Names.unquote(text);
+        return find(name)
                 .orElseThrow(() -> faulty.contains(name)
                         ? new Scope.Unchecked()
                         : new BadInputException("%s is not one of the cube's dimensions. %s"
                                 .formatted(
                                         text,
-                                        scope.columns()
-                                                        .anyMatch(column ->
-                                                                column.name().equals(name))
+                                        scope.names().anyMatch(name::equals)
                                                 ? "Add it to dimensions"
                                                 : Problems.suggest(
                                                         name,

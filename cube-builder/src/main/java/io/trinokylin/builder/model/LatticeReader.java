@@ -30,7 +30,7 @@ record LatticeReader(Dimensions dimensions) {
                     if (list.items().isEmpty()) {
                         list.problem("A cuboid needs at least one dimension. Totals come from the smallest one");
                     }
-                    return new Cuboid(dimensions.ids(list));
+                    return Cuboid.of(dimensions.ids(list));
                 })
                 .toList();
         List<AggregationGroup> groups = groupItems.isEmpty() && explicit.isEmpty()
@@ -88,7 +88,7 @@ record LatticeReader(Dimensions dimensions) {
     }
 
     /** Returns the items of a list of lists. A flat list could mean one of them or several, so it is a problem. */
-    private static List<YamlValue> lists(YamlValue value) {
+    static List<YamlValue> lists(YamlValue value) {
         if (!value.items().stream().allMatch(YamlValue::list)) {
             value.problem("Expected a list of lists here, like [[a, b], [c, d]]");
             return List.of();

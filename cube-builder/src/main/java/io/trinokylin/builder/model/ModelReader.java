@@ -6,6 +6,7 @@ import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
 import io.trinokylin.store.model.NamedFormula;
+import io.trinokylin.store.model.RowFilter;
 import io.trinokylin.store.settings.Settings;
 import io.trinokylin.store.time.TimeAxis;
 import io.trinokylin.store.yaml.Problems;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Reads a model file, and reports all that is wrong with it at once. */
 public final class ModelReader {
@@ -50,8 +52,8 @@ public final class ModelReader {
     }
 
     private Optional<Model> read(YamlValue file) {
-        Function<String, YamlValue> field =
-                file.fields("model", "description", "fact", "alias", "joins", "computed_columns", "partition", "cubes");
+        Function<String, YamlValue> field = file.fields(
+                "model", "description", "fact", "alias", "joins", "computed_columns", "filter", "partition", "cubes");
         Optional<String> name = field.apply("model").required("sales").as(Names::plain);
         JoinReader tables = new JoinReader(catalog, scope);
         Optional<JoinReader.Aliased> fact =
@@ -64,6 +66,18 @@ public final class ModelReader {
         List<Join> joins =
                 joinItems.stream().flatMap(item -> tables.read(item).stream()).toList();
         List<NamedFormula> computed = computedColumns(field.apply("computed_columns"));
+        List<Expression> predicates = Stream.concat(
+                        tables.tables().stream().flatMap(table -> table.opened().filters().stream()),
+                        Scope.read(field.apply("filter"), sql -> scope.resolve(Scope.parse(sql))).stream())
+                .toList();
+        Optional<RowFilter> filter = predicates.isEmpty()
+                ? Optional.empty()
+                : field.apply(field.apply("filter").present() ? "filter" : "fact")
+                        .attempt(() -> scope.filter(predicates));
+        List<Model.View> views = tables.tables().stream()
+                .flatMap(table -> table.opened().views().stream())
+                .distinct()
+                .toList();
         YamlValue partition = field.apply("partition");
         Optional<TimeAxis> time = partition.present()
                 ? fact.flatMap(table -> new PartitionReader(catalog, scope, table.name()).read(partition))
@@ -85,14 +99,23 @@ public final class ModelReader {
         }
         String description = field.apply("description").text().orElse("");
         return name.flatMap(known -> fact.map(table -> new Model(
-                known, description, table.alias(), table.name(), joins, computed, time, List.copyOf(cubes.values()))));
+                known,
+                description,
+                table.alias(),
+                table.name(),
+                joins,
+                computed,
+                filter,
+                time,
+                views,
+                List.copyOf(cubes.values()))));
     }
 
     /** Each may use those before it. */
     private List<NamedFormula> computedColumns(YamlValue section) {
         List<NamedFormula> computed = new ArrayList<>();
         section.entries().forEach((name, value) -> {
-            if (scope.columns().anyMatch(column -> column.name().equals(name))) {
+            if (scope.names().anyMatch(name::equals)) {
                 value.problem("A table already has a column %s. Give the computed column another name".formatted(name));
                 return;
             }

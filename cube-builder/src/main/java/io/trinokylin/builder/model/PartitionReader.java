@@ -45,10 +45,7 @@ record PartitionReader(SourceCatalog catalog, Scope scope, TableName fact) {
     }
 
     private Column factColumn(String name) {
-        Column column = scope.columns()
-                .filter(candidate -> candidate.ofFact() && candidate.name().equalsIgnoreCase(name))
-                .findFirst()
-                .orElseGet(() -> scope.column(name));
+        Column column = scope.factColumn(name);
         if (!column.ofFact()) {
             throw new BadInputException(
                     "%s is not in the fact table %s. Name one of its columns".formatted(column.qualifiedName(), fact));

@@ -24,12 +24,13 @@ public final class Retirement {
         String where = "%d segment%s of cube %s".formatted(built.size(), built.size() == 1 ? "" : "s", old.name());
         Optional<Cube> cube = model.cube(old.name());
         if (cube.isEmpty() || !model.cutsSameRows(old.model())) {
-            return List.of("All of %s: %s"
-                    .formatted(
-                            where,
-                            cube.isEmpty()
-                                    ? "the cube is no longer in the file"
-                                    : "the fact table or the partition column has changed"));
+            return List.of(
+                    "All of %s: %s"
+                            .formatted(
+                                    where,
+                                    cube.isEmpty()
+                                            ? "the cube is no longer in the file"
+                                            : "the fact table, the filter, the partition column or a to-many join has changed"));
         }
         List<State> states = cube.get().states();
         return Streams.concat(

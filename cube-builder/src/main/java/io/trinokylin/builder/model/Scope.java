@@ -1,9 +1,11 @@
 package io.trinokylin.builder.model;
 
 import static java.util.Locale.ENGLISH;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
 import io.trino.sql.ExpressionFormatter;
 import io.trino.sql.parser.ParsingException;
 import io.trino.sql.parser.SqlParser;
@@ -19,28 +21,33 @@ import io.trino.sql.tree.Expression;
 import io.trino.sql.tree.ExpressionRewriter;
 import io.trino.sql.tree.ExpressionTreeRewriter;
 import io.trino.sql.tree.FunctionCall;
+import io.trino.sql.tree.GenericDataType;
 import io.trino.sql.tree.Identifier;
 import io.trino.sql.tree.LambdaExpression;
 import io.trino.sql.tree.LocalTimestamp;
 import io.trino.sql.tree.Node;
 import io.trino.sql.tree.Parameter;
 import io.trino.sql.tree.Query;
+import io.trino.sql.tree.RowDataType;
 import io.trino.sql.util.AstUtils;
 import io.trinokylin.builder.source.SourceCatalog;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Form;
 import io.trinokylin.store.model.Formula;
+import io.trinokylin.store.model.RowFilter;
 import io.trinokylin.store.yaml.Problems;
 import io.trinokylin.store.yaml.YamlValue;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +78,9 @@ final class Scope {
     private final Map<String, List<Column>> tables = new LinkedHashMap<>();
     private final Map<String, Optional<Expression>> computed = new LinkedHashMap<>();
     private final Map<String, Formula> formulas = new HashMap<>();
+    private final Map<String, Map<String, Supplier<Expression>>> names = new LinkedHashMap<>();
+    private final Set<String> queryTime = new HashSet<>();
+    private final Set<String> underivable = new HashSet<>();
     private boolean incomplete;
 
     Scope(SourceCatalog catalog) {
@@ -90,8 +100,44 @@ final class Scope {
         return tables.containsKey(alias);
     }
 
-    void putTable(String alias, List<Column> columns) {
+    /** Adds a table's columns, and the names that can be used for it, which are a view's if it is seen through one. */
+    void putTable(String alias, List<Column> columns, Map<String, Supplier<Expression>> visible) {
         tables.put(alias, columns);
+        names.put(alias, visible);
+    }
+
+    /** Says that a lookup's row cannot be found from a foreign key alone. */
+    void markUnderivable(String alias) {
+        underivable.add(alias);
+    }
+
+    void derivable(Column column) {
+        if (underivable.contains(column.alias())) {
+            throw new BadInputException(
+                    "%s cannot be derived: its join has no snapshot, is to many rows or is on a period. Move it to dimensions"
+                            .formatted(column.name()));
+        }
+    }
+
+    /** Says that a lookup is joined only when a query runs. */
+    void markQueryTime(String alias) {
+        queryTime.add(alias);
+    }
+
+    void checkPrecomputed(List<Column> columns) {
+        columns.stream()
+                .filter(column -> queryTime.contains(column.alias()))
+                .findFirst()
+                .ifPresent(column -> {
+                    throw new BadInputException(
+                            "The join to %s is not precomputed, so a build cannot use %s. List it under derived"
+                                    .formatted(column.alias(), column.name()));
+                });
+    }
+
+    /** Returns every name that can be used without an alias, once for each table that has it. */
+    Stream<String> names() {
+        return names.values().stream().flatMap(table -> table.keySet().stream());
     }
 
     /** Says that a table could not be read, so that an unknown name may be one of its columns. */
@@ -104,7 +150,7 @@ final class Scope {
         computed.put(name, expression);
     }
 
-    Stream<Column> columns() {
+    private Stream<Column> columns() {
         return tables.values().stream().flatMap(List::stream);
     }
 
@@ -126,16 +172,14 @@ final class Scope {
     /** Parses text that may be a bare name that SQL would need quoted, such as {@code order} or {@code unit price}. */
     Expression parseNameOrSql(String text) {
         String name = text.toLowerCase(ENGLISH);
-        if (computed.containsKey(name)
-                || columns().anyMatch(column -> column.name().equals(name))) {
+        if (computed.containsKey(name) || names().anyMatch(name::equals)) {
             return new Identifier(name, true);
         }
-        return columns()
-                .filter(column -> column.qualifiedName().equals(name))
-                .findFirst()
-                .<Expression>map(column -> new DereferenceExpression(
-                        new Identifier(column.alias(), true), new Identifier(column.name(), true)))
-                .orElseGet(() -> parse(text));
+        List<String> parts = Splitter.on('.').limit(2).splitToList(name);
+        return names.getOrDefault(parts.getFirst(), Map.of()).containsKey(parts.getLast()) && parts.size() == 2
+                ? new DereferenceExpression(
+                        new Identifier(parts.getFirst(), true), new Identifier(parts.getLast(), true))
+                : parse(text);
     }
 
     Column column(String text) {
@@ -159,14 +203,7 @@ final class Scope {
     /** Checks an expression with Trino, and returns it with its type and form. */
     Formula formula(Expression expression) {
         Expression resolved = resolve(expression);
-        List<Column> columns = AstUtils.preOrder(resolved)
-                .flatMap(node -> asColumn(node).stream())
-                .distinct()
-                .toList();
-        if (columns.isEmpty()) {
-            throw new BadInputException(
-                    "%s reads no column. Leave it out".formatted(ExpressionFormatter.formatExpression(expression)));
-        }
+        List<Column> columns = columnsOf(resolved);
         if (resolved instanceof Identifier && !columns.getFirst().type().matches("(array|map|row).*")) {
             return columns.getFirst().formula();
         }
@@ -181,6 +218,30 @@ final class Scope {
         });
     }
 
+    /** Checks predicates that have been resolved, and returns the filter that keeps the rows that meet them all. */
+    RowFilter filter(List<Expression> predicates) {
+        String sql =
+                predicates.stream().map(ExpressionFormatter::formatExpression).collect(joining(" AND "));
+        List<Column> columns = predicates.stream()
+                .flatMap(predicate -> columnsOf(predicate).stream())
+                .distinct()
+                .toList();
+        return new RowFilter(sql, columns, catalog.captureFilter(sql, columns));
+    }
+
+    private List<Column> columnsOf(Expression resolved) {
+        List<Column> columns = AstUtils.preOrder(resolved)
+                .flatMap(node -> asColumn(node).stream())
+                .distinct()
+                .toList();
+        if (columns.isEmpty()) {
+            throw new BadInputException(
+                    "%s reads no column. Leave it out".formatted(ExpressionFormatter.formatExpression(resolved)));
+        }
+        checkPrecomputed(columns);
+        return columns;
+    }
+
     /** Replaces every name with a column's qualified name, or with a computed column's expression. */
     Expression resolve(Expression expression) {
         AstUtils.preOrder(expression).forEach(Scope::checkStorable);
@@ -190,6 +251,18 @@ final class Scope {
                     public Expression rewriteIdentifier(
                             Identifier name, Void context, ExpressionTreeRewriter<Void> rewriter) {
                         return find(lower(name));
+                    }
+
+                    @Override
+                    public Expression rewriteGenericDataType(
+                            GenericDataType type, Void context, ExpressionTreeRewriter<Void> rewriter) {
+                        return type;
+                    }
+
+                    @Override
+                    public Expression rewriteRowDataType(
+                            RowDataType type, Void context, ExpressionTreeRewriter<Void> rewriter) {
+                        return type;
                     }
 
                     @Override
@@ -226,41 +299,47 @@ final class Scope {
         if (computed.containsKey(name)) {
             return computed.get(name).orElseThrow(Unchecked::new);
         }
-        List<Column> found =
-                columns().filter(column -> column.name().equals(name)).toList();
+        List<String> found = names.keySet().stream()
+                .filter(alias -> requireNonNull(names.get(alias)).containsKey(name))
+                .toList();
         if (found.size() > 1) {
             throw new BadInputException("Column %s is in more than one table. Write %s"
-                    .formatted(name, found.stream().map(Column::qualifiedName).collect(joining(" or "))));
+                    .formatted(
+                            name,
+                            found.stream().map(alias -> alias + "." + name).collect(joining(" or "))));
         }
         if (found.isEmpty()) {
             throw unknown(
                     "No table has a column " + name,
                     name,
-                    Stream.concat(computed.keySet().stream(), columns().map(Column::name))
+                    Stream.concat(computed.keySet().stream(), names())
                             .distinct()
                             .toList());
         }
-        return new Identifier(found.getFirst().qualifiedName(), true);
+        return requireNonNull(find(found.getFirst(), name));
     }
 
     /** Returns null if the first name is a column's, so that the second is one of its fields. */
     private @Nullable Expression find(String alias, String name) {
-        List<Column> table = tables.getOrDefault(alias, List.of());
-        if (table.stream().anyMatch(column -> column.name().equals(name))) {
-            return new Identifier(alias + "." + name, true);
+        Map<String, Supplier<Expression>> table = names.getOrDefault(alias, Map.of());
+        if (table.containsKey(name)) {
+            return table.get(name).get();
         }
-        if (columns()
-                .anyMatch(column -> column.name().equals(alias) && column.type().startsWith("row"))) {
+        if (table.isEmpty() && names().anyMatch(alias::equals)) {
             return null;
         }
         throw table.isEmpty()
-                ? unknown("No table up to here is called " + alias, alias, tables.keySet())
-                : new BadInputException("Table %s has no column %s. %s"
-                        .formatted(
-                                alias,
-                                name,
-                                Problems.suggest(
-                                        name, table.stream().map(Column::name).toList())));
+                ? unknown("No table up to here is called " + alias, alias, names.keySet())
+                : new BadInputException(
+                        "Table %s has no column %s. %s".formatted(alias, name, Problems.suggest(name, table.keySet())));
+    }
+
+    /** Returns the column of the first table that has the name, or else whichever column the text stands for. */
+    Column factColumn(String text) {
+        Supplier<Expression> own = names.values().iterator().next().get(text.toLowerCase(ENGLISH));
+        return Optional.ofNullable(own)
+                .flatMap(column -> asColumn(column.get()))
+                .orElseGet(() -> column(text));
     }
 
     private RuntimeException unknown(String message, String name, Collection<String> valid) {

@@ -2,6 +2,7 @@ package io.trinokylin.builder.plan;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Lists;
 import io.trinokylin.builder.source.ListedFile;
 import io.trinokylin.builder.source.Source;
 import io.trinokylin.store.db.SavedCube;
@@ -54,12 +55,10 @@ public record Drift(
     }
 
     public static boolean hasColumns(SavedCube cube, Join join, LookupVersion built) {
-        return built.snapshot()
-                .holds(
-                        cube.model().columns(cube.cube(), join.alias()).stream()
-                                .map(Column::id)
-                                .toList(),
-                        List.of());
+        List<Column> columns = cube.model().columns(cube.cube(), join.alias());
+        return join.snapshotted()
+                ? built.snapshot().holds(Lists.transform(columns, Column::id), List.of())
+                : built.layout().columns().keySet().containsAll(Lists.transform(columns, Column::name));
     }
 
     /** Returns the segment's files for a target, less any state that the target no longer has. */

@@ -1,5 +1,6 @@
 package io.trinokylin.builder.plan;
 
+import static java.util.Comparator.comparing;
 import static java.util.Locale.ENGLISH;
 
 import com.google.common.base.Splitter;
@@ -50,7 +51,7 @@ public final class Planner {
         return cube.cube().cuboids().stream()
                 .filter(cuboid -> names.equals(Set.of(cuboid.id()))
                         || names.equals(Set.copyOf(cube.cube().dimensionNames(cuboid.dimensions()))))
-                .findFirst()
+                .min(comparing(Cuboid::index))
                 .orElseThrow(() -> new BadInputException(
                         "Cube %s has no cuboid '%s'. The cuboids command lists their ids and dimensions"
                                 .formatted(cube.name(), text)));

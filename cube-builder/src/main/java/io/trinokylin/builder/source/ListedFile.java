@@ -2,13 +2,15 @@ package io.trinokylin.builder.source;
 
 import com.google.common.collect.Collections2;
 import com.google.common.collect.ImmutableSortedSet;
+import io.trinokylin.store.model.TableName;
 import io.trinokylin.store.task.Task;
 import java.util.Collection;
 
 /** A file that Hive would read now. */
 public record ListedFile(String path, String version, String partition) {
-    public static Task.Pin pin(Collection<ListedFile> files) {
+    public static Task.Pin pin(TableName table, Collection<ListedFile> files) {
         return new Task.Pin(
+                table,
                 ImmutableSortedSet.copyOf(Collections2.transform(files, ListedFile::version)),
                 ImmutableSortedSet.copyOf(Collections2.transform(files, ListedFile::partition)));
     }

@@ -2,12 +2,24 @@ package io.trinokylin.builder.source;
 
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Form;
+import io.trinokylin.store.model.RowFilter;
 import io.trinokylin.store.model.TableName;
 import java.util.List;
+import java.util.Optional;
 
 /** What checking a model needs to know of the catalog. Each method throws {@link BadInputException} with Trino's reason. */
 public interface SourceCatalog {
+    /** A view's SQL, the catalog and schema of the names in it that have none, and its columns' names. */
+    record View(String sql, Optional<String> catalog, Optional<String> schema, List<String> columns) {}
+
+    String name();
+
+    Optional<View> view(TableName name);
+
     TableInfo describe(TableName table);
+
+    /** Returns what the connector is offered for a predicate over the columns' qualified names. */
+    List<RowFilter.Restriction> captureFilter(String sql, List<Column> columns);
 
     /** Returns the form in which the connector is offered an expression over the columns' qualified names. */
     Form capture(String sql, List<Column> columns);

@@ -1,9 +1,7 @@
 package io.trinokylin.builder.source;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
-import static io.airlift.json.JsonCodec.jsonCodec;
 
-import io.airlift.json.JsonCodec;
 import io.trinokylin.builder.trino.QueryException;
 import io.trinokylin.builder.trino.Result;
 import io.trinokylin.builder.trino.Trino;
@@ -11,15 +9,16 @@ import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.Sql;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Form;
+import io.trinokylin.store.model.RowFilter;
 import io.trinokylin.store.model.StoredColumn;
 import io.trinokylin.store.model.TableName;
 import io.trinokylin.store.segment.Layout;
 import io.trinokylin.store.segment.Span;
+import io.trinokylin.store.task.Captured;
 import io.trinokylin.store.task.Task;
 import io.trinokylin.store.time.TimeAxis;
 import io.trinokylin.store.time.TimeRange;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,14 +27,27 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the connector about source tables. */
 public record TrinoSources(Trino trino) implements SourceCatalog {
-    private static final JsonCodec<Form> FORM = jsonCodec(Form.class);
-    private static final Pattern CAPTURED = Pattern.compile(Task.CAPTURED + "(\\p{XDigit}+)");
+    @Override
+    public String name() {
+        return trino.catalog();
+    }
+
+    @Override
+    public Optional<View> view(TableName name) {
+        List<List<@Nullable Object>> rows = check(Task.describe(name), "SELECT * FROM " + Task.table(Task.VIEW))
+                .rows();
+        return rows.stream()
+                .findFirst()
+                .map(row -> new View(
+                        Result.text(row, 1),
+                        Optional.ofNullable((String) row.get(2)),
+                        Optional.ofNullable((String) row.get(3)),
+                        rows.stream().map(column -> Result.text(column, 0)).toList()));
+    }
 
     @Override
     public TableInfo describe(TableName table) {
@@ -52,18 +64,26 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
 
     @Override
     public Form capture(String sql, List<Column> columns) {
+        return capture("count(" + sql + ")", "true", columns).arguments().getFirst();
+    }
+
+    @Override
+    public List<RowFilter.Restriction> captureFilter(String sql, List<Column> columns) {
+        return capture("count(*)", sql, columns).restrictions();
+    }
+
+    private Captured capture(String aggregate, String where, List<Column> columns) {
         Task task = Task.capture(columns.stream()
                 .map(column -> new StoredColumn(column.qualifiedName(), column.type()))
                 .toList());
-        Matcher captured = CAPTURED.matcher(check(
-                        task, "EXPLAIN SELECT count(%s) FROM %s".formatted(sql, Task.table(Task.CAPTURE)))
-                .texts()
-                .getFirst());
-        if (!captured.find()) {
-            throw new BadInputException(
-                    "Trino does not offer this expression to connectors, so no query could match it");
-        }
-        return FORM.fromJson(HexFormat.of().parseHex(captured.group(1)));
+        return Captured.findIn(check(
+                                task,
+                                "EXPLAIN SELECT %s FROM %s WHERE %s"
+                                        .formatted(aggregate, Task.table(Task.CAPTURE), where))
+                        .texts()
+                        .getFirst())
+                .orElseThrow(() ->
+                        new BadInputException("Trino simplifies this expression away, so no query could match it"));
     }
 
     @Override
@@ -98,7 +118,8 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
 
     /** Fails unless the files, and the way in which they are read, are still what they were. */
     public void checkUnchanged(TableName table, Layout layout, List<ListedFile> files) {
-        if (!Set.copyOf(list(Task.describe(table).pin(ListedFile.pin(files)))).containsAll(files)
+        if (!Set.copyOf(list(Task.describe(table).pin(ListedFile.pin(table, files))))
+                        .containsAll(files)
                 || !layout.holdsIn(describe(table).layout())) {
             throw new SourceChangedException(table);
         }
@@ -120,7 +141,7 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
                         dated,
                         byPartition ? Task.table(Task.FILES) : table.name().sql());
         for (List<@Nullable Object> row : trino.query(
-                        Task.describe(table.name()).pin(ListedFile.pin(files)), sql)
+                        Task.describe(table.name()).pin(ListedFile.pin(table.name(), files)), sql)
                 .rows()) {
             Optional<TimeRange> range = Optional.ofNullable(row.get(1))
                     .map(_ -> times.computeIfAbsent(Result.text(row, 1), axis::timeOf)

@@ -29,13 +29,18 @@ public final class Trino {
     private static final Map<String, String> SESSION = ImmutableMap.of(
             // One writer per node aggregates the rows where they are read, and each lookup is on the build side of its
             // join.
-            "redistribute_writes", "false",
-            "scale_writers", "false",
-            "task_scale_writers_enabled", "false",
-            "task_min_writer_count", "1",
-            "task_max_writer_count", "1",
-            "join_reordering_strategy", "NONE",
-            "join_distribution_type", "BROADCAST");
+            "redistribute_writes",
+            "false",
+            "scale_writers",
+            "false",
+            "task_scale_writers_enabled",
+            "false",
+            "task_min_writer_count",
+            "1",
+            "task_max_writer_count",
+            "1",
+            "join_reordering_strategy",
+            "NONE");
 
     private final Endpoint endpoint;
     private final Store store;
@@ -64,6 +69,10 @@ public final class Trino {
     private String source(long jobId) {
         return "cube-builder job %d of store %s"
                 .formatted(jobId, store.open().id().substring(0, 8));
+    }
+
+    public String catalog() {
+        return endpoint.catalog();
     }
 
     public Result query(Task task, String sql) {

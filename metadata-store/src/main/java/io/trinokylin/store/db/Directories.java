@@ -5,6 +5,8 @@ import io.trinokylin.store.job.Lease;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.jdbi.v3.core.Handle;
 
 /** The directories that this store's jobs have written to. */
 public final class Directories {
@@ -36,7 +38,7 @@ public final class Directories {
                 handle -> handle.select("""
                 SELECT name FROM directories d
                 WHERE (released_at IS NULL OR released_at < ?) AND job_id BETWEEN ? AND ?
-                AND NOT EXISTS (SELECT 1 FROM segment_directories s WHERE s.directory = d.name)
+                AND NOT EXISTS (SELECT 1 FROM directory_uses s WHERE s.directory = d.name)
                 AND NOT EXISTS (SELECT 1 FROM jobs j WHERE j.id = d.job_id AND j.status NOT IN ('FINISHED', 'DISCARDED'))
                 ORDER BY name""", unusedSince.toEpochMilli(), job.orElse(0L), job.orElse(Long.MAX_VALUE))
                         .mapTo(String.class)
@@ -48,5 +50,17 @@ public final class Directories {
         database.write(handle -> names.stream()
                 .mapToInt(name -> handle.execute("DELETE FROM directories WHERE name = ?", name))
                 .sum());
+    }
+
+    static void use(Handle handle, String user, Set<String> directories) {
+        directories.forEach(directory -> handle.execute("INSERT INTO directory_uses VALUES (?, ?)", user, directory));
+    }
+
+    static void release(Handle handle, String user) {
+        handle.execute(
+                "UPDATE directories SET released_at = ? WHERE name IN (SELECT directory FROM directory_uses WHERE user_id = ?)",
+                System.currentTimeMillis(),
+                user);
+        handle.execute("DELETE FROM directory_uses WHERE user_id = ?", user);
     }
 }

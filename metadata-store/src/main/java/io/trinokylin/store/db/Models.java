@@ -130,6 +130,7 @@ public final class Models {
 
     private static void delete(Handle handle, SavedCube cube) {
         Segments.ids(handle, cube.id()).forEach(id -> Segments.delete(handle, id));
+        Dictionaries.deleteAll(handle, cube.id());
         handle.execute("DELETE FROM cubes WHERE id = ?", cube.id());
     }
 

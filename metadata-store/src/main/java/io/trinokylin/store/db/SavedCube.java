@@ -6,6 +6,7 @@ import io.trinokylin.store.model.Cuboid;
 import io.trinokylin.store.model.Model;
 import io.trinokylin.store.segment.StoredTable;
 import io.trinokylin.store.task.Output;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -30,13 +31,16 @@ public record SavedCube(String id, String project, Model model, Cube cube, boole
     public Output.Target target(Cuboid cuboid) {
         return new Output.Target(
                 model.storedDimensions(cube, cuboid),
-                cube.states().stream().map(State::stored).toList());
+                (cuboid.index() ? List.of(State.ROWS) : cube.states())
+                        .stream().map(State::stored).toList());
     }
 
     /** Returns the cuboid that stored files were built for, less any dimension that the cube no longer has. */
     public Cuboid cuboidOf(StoredTable table) {
-        return new Cuboid(table.dimensions().stream()
+        List<String> dimensions = table.dimensions().stream()
                 .filter(id -> cube.dimension(id).isPresent())
-                .toList());
+                .toList();
+        Cuboid index = new Cuboid(dimensions, true);
+        return table.states().size() == 1 && cube.cuboids().contains(index) ? index : Cuboid.of(dimensions);
     }
 }

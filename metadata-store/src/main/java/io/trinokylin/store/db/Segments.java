@@ -83,9 +83,7 @@ public final class Segments {
                 .bind(3, end)
                 .bind(4, CODEC.toJson(segment))
                 .execute();
-        segment.directories()
-                .forEach(directory ->
-                        handle.execute("INSERT INTO segment_directories VALUES (?, ?)", segment.id(), directory));
+        Directories.use(handle, segment.id(), segment.directories());
     }
 
     static List<String> ids(Handle handle, String cubeId) {
@@ -95,11 +93,7 @@ public final class Segments {
     }
 
     static boolean delete(Handle handle, String id) {
-        handle.execute(
-                "UPDATE directories SET released_at = ? WHERE name IN (SELECT directory FROM segment_directories WHERE segment_id = ?)",
-                System.currentTimeMillis(),
-                id);
-        handle.execute("DELETE FROM segment_directories WHERE segment_id = ?", id);
+        Directories.release(handle, id);
         return handle.execute("DELETE FROM segments WHERE id = ?", id) == 1;
     }
 }

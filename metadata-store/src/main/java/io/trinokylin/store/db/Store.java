@@ -92,6 +92,10 @@ public final class Store implements AutoCloseable {
         return new Segments(database);
     }
 
+    public Dictionaries dictionaries() {
+        return new Dictionaries(database);
+    }
+
     public Jobs jobs() {
         return new Jobs(database);
     }

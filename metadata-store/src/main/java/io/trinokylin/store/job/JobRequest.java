@@ -27,7 +27,11 @@ public record JobRequest(
         REFRESH,
         MERGE,
         PURGE,
-        SYNC
+        SYNC;
+
+        public boolean readsSource() {
+            return this == BUILD || this == REFRESH || this == SYNC;
+        }
     }
 
     public static JobRequest of(Action action) {

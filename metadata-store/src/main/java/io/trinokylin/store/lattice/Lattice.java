@@ -32,7 +32,7 @@ public record Lattice(
         Map<Set<String>, Cuboid> cuboids = new LinkedHashMap<>();
         explicit.forEach(cuboid -> cuboids.putIfAbsent(Set.copyOf(cuboid.dimensions()), cuboid));
         if (baseCuboid) {
-            cuboids.putIfAbsent(Set.copyOf(dimensions), new Cuboid(dimensions));
+            cuboids.putIfAbsent(Set.copyOf(dimensions), Cuboid.of(dimensions));
         }
         for (AggregationGroup group : groups) {
             int skipped = mandatoryOnly && !group.mandatory().isEmpty() ? 0 : 1;
@@ -43,7 +43,7 @@ public record Lattice(
                     .skip(skipped)
                     .forEach(members -> cuboids.computeIfAbsent(
                             members,
-                            _ -> new Cuboid(dimensions.stream()
+                            _ -> Cuboid.of(dimensions.stream()
                                     .filter(members::contains)
                                     .toList())));
         }

@@ -2,13 +2,16 @@ package io.trinokylin.store.listing;
 
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
+import com.google.common.collect.Streams;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.db.SavedModel;
 import io.trinokylin.store.job.Job;
 import io.trinokylin.store.job.JobStep;
+import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Cuboid;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.segment.Segment;
@@ -20,6 +23,8 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 
 /** How models, cubes, cuboids, segments and jobs are listed. */
 public final class Listings {
@@ -53,6 +58,33 @@ public final class Listings {
 
     /** A cuboid with its files in each segment that has all of its columns. */
     public record CuboidRow(SavedCube cube, Cuboid cuboid, List<StoredTable> built) {}
+
+    /** A dimension or a measure. */
+    public record ColumnRow(String name, String kind, String sql, Cube.Note note) {
+        public static List<ColumnRow> of(Cube cube) {
+            Set<String> aggregated = cube.cuboids().stream()
+                    .filter(cuboid -> !cuboid.index())
+                    .flatMap(cuboid -> cuboid.dimensions().stream())
+                    .collect(toSet());
+            Function<String, String> kind = id -> cube.extended().containsKey(id)
+                    ? "extended"
+                    : aggregated.contains(id) ? "dimension" : "table index";
+            return Streams.concat(
+                            cube.dimensions().stream()
+                                    .map(dimension -> new ColumnRow(
+                                            dimension.name(),
+                                            kind.apply(dimension.formula().id()),
+                                            dimension.formula().sql(),
+                                            cube.note(dimension.name()))),
+                            cube.derived().stream()
+                                    .map(column ->
+                                            new ColumnRow(column.name(), "derived", column.sql(), Cube.Note.NONE)),
+                            cube.measures().stream()
+                                    .map(measure -> new ColumnRow(
+                                            measure.name(), "measure", measure.sql(), cube.note(measure.name()))))
+                    .toList();
+        }
+    }
 
     public record SegmentRow(SavedCube cube, Segment segment) {}
 
@@ -98,6 +130,7 @@ public final class Listings {
             .text("project", row -> row.cube().project())
             .text("cube", row -> row.cube().name())
             .text("id", row -> row.cuboid().id())
+            .text("kind", row -> row.cuboid().index() ? "table index" : "aggregate")
             .text(
                     "dimensions",
                     row -> String.join(
@@ -109,6 +142,13 @@ public final class Listings {
             .number(
                     "bytes",
                     row -> row.built().stream().mapToLong(StoredTable::bytes).sum());
+
+    public static final Listing<ColumnRow> COLUMNS = Listing.<ColumnRow>of()
+            .text("name", ColumnRow::name)
+            .text("kind", ColumnRow::kind)
+            .text("definition", ColumnRow::sql)
+            .text("display_name", row -> row.note().displayName())
+            .text("note", row -> row.note().text());
 
     public static final Listing<SegmentRow> SEGMENTS = Listing.<SegmentRow>of()
             .text("project", row -> row.cube().project())
@@ -123,7 +163,8 @@ public final class Listings {
             .text(
                     "orphans_in",
                     row -> row.cube().model().joins().stream()
-                            .filter(join -> row.segment().lookups().containsKey(join.id())
+                            .filter(join -> join.precomputed()
+                                    && row.segment().lookups().containsKey(join.id())
                                     && row.segment().hasOrphans(join))
                             .map(Join::alias)
                             .collect(joining(", ")))

@@ -3,9 +3,17 @@ package io.trinokylin.store.measure;
 import io.trinokylin.store.model.Formula;
 import java.util.List;
 
-/** A measure as a model file declares it. */
-public record Measure(String name, String sql, MeasureFunction function, List<Formula> arguments) {
+/**
+ * A measure as a model file declares it.
+ *
+ * @param size see {@link State#size}
+ */
+public record Measure(String name, String sql, MeasureFunction function, List<Formula> arguments, int size) {
     public List<State> states() {
-        return function.states(arguments);
+        return function.kinds().stream()
+                .map(kind -> kind == StateKind.SUM
+                        ? new State(kind, List.of(arguments.getFirst()), 0)
+                        : new State(kind, arguments, size))
+                .toList();
     }
 }

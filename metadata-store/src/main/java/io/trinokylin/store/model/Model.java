@@ -1,12 +1,19 @@
 package io.trinokylin.store.model;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import io.trinokylin.store.time.TimeAxis;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A fact table, its lookups and its cubes. A join comes after the one that it hangs from. */
+/**
+ * A fact table, its lookups and its cubes. A join comes after the one that it hangs from.
+ *
+ * @param views those that the file names. The model holds the tables, expressions and filters that they stand for
+ */
 public record Model(
         String name,
         String description,
@@ -14,8 +21,13 @@ public record Model(
         TableName fact,
         List<Join> joins,
         List<NamedFormula> computedColumns,
+        Optional<RowFilter> filter,
         Optional<TimeAxis> time,
+        List<View> views,
         List<Cube> cubes) {
+    /** A view, with the SQL that it had when the model was read. */
+    public record View(TableName name, String sql) {}
+
     public Optional<Cube> cube(String cubeName) {
         return cubes.stream().filter(cube -> cube.name().equals(cubeName)).findFirst();
     }
@@ -27,27 +39,41 @@ public record Model(
                 .orElseThrow();
     }
 
-    /** Returns whether a row belongs to the same segment under both models, so that built segments can be kept. */
-    public boolean cutsSameRows(Model other) {
-        return fact.equals(other.fact)
-                && time.map(TimeAxis::withoutStart).equals(other.time.map(TimeAxis::withoutStart));
+    public List<Join> joins(Predicate<Join> test) {
+        return joins.stream().filter(test).toList();
     }
 
-    /** Returns the columns of one table that the cube depends on. A lookup's key comes first. */
+    /** Returns whether a segment stands for the same rows under both models, so that built segments can be kept. */
+    public boolean cutsSameRows(Model other) {
+        return rows().equals(other.rows());
+    }
+
+    private List<Object> rows() {
+        return List.of(
+                fact,
+                time.map(TimeAxis::withoutStart),
+                filter.map(rows -> List.of(Set.copyOf(rows.restrictions()), Set.copyOf(rows.columns()))),
+                Set.copyOf(Lists.transform(joins(join -> join.strategy() == Join.Strategy.TO_MANY), Join::id)));
+    }
+
+    /** Returns the columns of one table that the cube depends on. */
     public List<Column> columns(Cube cube, String alias) {
-        return Stream.of(
-                        joins.stream().flatMap(join -> join.primaryKey().stream()),
-                        joins.stream().flatMap(join -> join.foreignKey().stream()),
-                        time.stream().flatMap(axis -> axis.columns().stream()),
-                        cube.formulas().stream().flatMap(formula -> formula.columns().stream()),
-                        cube.derived().stream())
-                .flatMap(Function.identity())
+        return Streams.concat(precomputedColumns(cube), cube.derived().stream())
                 .filter(column -> column.alias().equals(alias))
                 .distinct()
                 .toList();
     }
 
-    /** Returns the dimension columns of a cuboid's files: its own, then one per join. */
+    /** Returns the columns that decide what the cuboids hold. Derived columns do not. */
+    public Stream<Column> precomputedColumns(Cube cube) {
+        return Streams.concat(
+                joins.stream().flatMap(Join::columns),
+                time.stream().flatMap(axis -> axis.columns().stream()),
+                filter.stream().flatMap(rows -> rows.columns().stream()),
+                cube.formulas().stream().flatMap(formula -> formula.columns().stream()));
+    }
+
+    /** Returns the dimension columns of a cuboid's files: its own, then one per join that the build makes. */
     public List<StoredColumn> storedDimensions(Cube cube, Cuboid cuboid) {
         return Stream.concat(
                         cuboid.dimensions().stream()
@@ -55,7 +81,7 @@ public record Model(
                                         .orElseThrow()
                                         .formula()
                                         .stored()),
-                        joins.stream().map(Join::matched))
+                        joins(Join::precomputed).stream().map(Join::matched))
                 .toList();
     }
 }

@@ -1,5 +1,6 @@
 package io.trinokylin.store.task;
 
+import io.trinokylin.store.measure.StateKind;
 import io.trinokylin.store.measure.StoredState;
 import io.trinokylin.store.model.StoredColumn;
 import io.trinokylin.store.segment.StoredTable;
@@ -12,6 +13,7 @@ import java.util.List;
  * @param snapshots lookups of which the insert gives only the row's position, from which their dimensions are fetched
  * @param checksummed columns that make up the {@link Content} of each source file
  * @param takesStates whether the rows come from cuboids, and so carry states, not their arguments
+ * @param staged whether the files are only for a later insert to read, and so hold top-N lists uncut
  */
 public record Output(
         String directory,
@@ -19,6 +21,7 @@ public record Output(
         List<Snapshot> snapshots,
         List<String> checksummed,
         boolean takesStates,
+        boolean staged,
         List<Target> targets) {
     /**
      * A lookup that the insert has joined.
@@ -36,6 +39,15 @@ public record Output(
 
         public List<String> stateIds() {
             return states.stream().map(StoredState::id).toList();
+        }
+
+        public boolean covers(Target other) {
+            return dimensions.containsAll(other.dimensions) && states.containsAll(other.states);
+        }
+
+        /** Returns whether its files hold less than was aggregated, so that no other table should be computed from them. */
+        public boolean cutsLists() {
+            return states.stream().anyMatch(state -> state.kind() == StateKind.TOP);
         }
 
         public Task.Input in(StoredTable table) {

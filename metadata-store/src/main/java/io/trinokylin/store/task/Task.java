@@ -1,5 +1,6 @@
 package io.trinokylin.store.task;
 
+import com.google.common.collect.ImmutableSortedMap;
 import io.trinokylin.store.Sql;
 import io.trinokylin.store.measure.StoredState;
 import io.trinokylin.store.model.StoredColumn;
@@ -9,13 +10,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What one of a builder's statements may do. The builder saves it in the store and sends its token as an extra
  * credential, so only those who can write to the store can reach the tables of {@link #SCHEMA}.
  *
  * @param source the table that {@link #FILES} and {@link #LAYOUT} describe
- * @param pinned files of the source: the statement reads all of these and no others
+ * @param pins files of tables: of each such table, the statement reads all of these files and no others
  * @param inputs stored tables that the statement may read, by name
  * @param output what an insert into {@link #OUTPUT} writes
  * @param columns the columns of {@link #CAPTURE}
@@ -23,7 +25,7 @@ import java.util.Set;
  */
 public record Task(
         Optional<TableName> source,
-        Optional<Pin> pinned,
+        List<Pin> pins,
         Map<String, Input> inputs,
         Optional<Output> output,
         List<StoredColumn> columns,
@@ -33,10 +35,11 @@ public record Task(
     public static final String FILES = "files";
     public static final String LAYOUT = "layout";
     public static final String OUTPUT = "output";
-    /** An empty table. The plan of an aggregation over it shows, after {@link #CAPTURED}, the form of its argument. */
+    /** The definition of the source, if it is a view. */
+    public static final String VIEW = "view";
+    /** An empty table. The plan of an aggregation over it shows what was {@link Captured}. */
     public static final String CAPTURE = "capture";
 
-    public static final String CAPTURED = "captured=";
     public static final String DELETE = "delete_garbage";
     /** A column of every input: the row's position among all the rows of its files. */
     public static final String ROW = "$row";
@@ -44,7 +47,7 @@ public record Task(
     public static final String PATH = "$path";
 
     public static final Task NOTHING =
-            new Task(Optional.empty(), Optional.empty(), Map.of(), Optional.empty(), List.of(), List.of());
+            new Task(Optional.empty(), List.of(), Map.of(), Optional.empty(), List.of(), List.of());
 
     /** Stored files, with the columns to read from them. */
     public record Input(List<StoredColumn> dimensions, List<StoredState> states, List<DataFile> files) {}
@@ -54,29 +57,44 @@ public record Task(
     }
 
     public static Task describe(TableName table) {
-        return new Task(Optional.of(table), Optional.empty(), Map.of(), Optional.empty(), List.of(), List.of());
+        return new Task(Optional.of(table), List.of(), Map.of(), Optional.empty(), List.of(), List.of());
     }
 
     public static Task capture(List<StoredColumn> columns) {
-        return new Task(Optional.empty(), Optional.empty(), Map.of(), Optional.empty(), columns, List.of());
+        return new Task(Optional.empty(), List.of(), Map.of(), Optional.empty(), columns, List.of());
     }
 
     public static Task delete(List<String> directories) {
-        return new Task(Optional.empty(), Optional.empty(), Map.of(), Optional.empty(), List.of(), directories);
+        return new Task(Optional.empty(), List.of(), Map.of(), Optional.empty(), List.of(), directories);
     }
 
-    /** Versions of files, and the names of the partitions that they are in. */
-    public record Pin(Set<String> versions, Set<String> partitions) {}
+    /** Versions of a table's files, and the names of the partitions that they are in. */
+    public record Pin(TableName table, Set<String> versions, Set<String> partitions) {}
+
+    public Optional<Pin> pinOf(TableName table) {
+        return pins.stream().filter(pin -> pin.table().equals(table)).findFirst();
+    }
 
     public Task pin(Pin files) {
-        return new Task(source, Optional.of(files), inputs, output, columns, garbage);
+        return new Task(
+                source, Stream.concat(pins.stream(), Stream.of(files)).toList(), inputs, output, columns, garbage);
     }
 
+    /** Returns the task with more inputs. */
     public Task reading(Map<String, Input> tables) {
-        return new Task(source, pinned, tables, output, columns, garbage);
+        return new Task(
+                source,
+                pins,
+                ImmutableSortedMap.<String, Input>naturalOrder()
+                        .putAll(inputs)
+                        .putAll(tables)
+                        .buildOrThrow(),
+                output,
+                columns,
+                garbage);
     }
 
     public Task writing(Output target) {
-        return new Task(source, pinned, inputs, Optional.of(target), columns, garbage);
+        return new Task(source, pins, inputs, Optional.of(target), columns, garbage);
     }
 }

@@ -86,12 +86,19 @@ CREATE TABLE directories (
     released_at BIGINT
 );
 
-CREATE TABLE segment_directories (
-    segment_id TEXT NOT NULL REFERENCES segments (id),
-    directory TEXT NOT NULL REFERENCES directories (name),
-    PRIMARY KEY (segment_id, directory)
+CREATE TABLE dictionaries (
+    id TEXT PRIMARY KEY,
+    cube_id TEXT NOT NULL REFERENCES cubes (id),
+    content TEXT NOT NULL
 );
-CREATE INDEX segment_directories_by_directory ON segment_directories (directory);
+
+-- The user is a segment or a dictionary.
+CREATE TABLE directory_uses (
+    user_id TEXT NOT NULL,
+    directory TEXT NOT NULL REFERENCES directories (name),
+    PRIMARY KEY (user_id, directory)
+);
+CREATE INDEX directory_uses_by_directory ON directory_uses (directory);
 
 -- What a builder asks of the coordinator during one statement, and the answer.
 CREATE TABLE tasks (

@@ -1,64 +1,99 @@
 package io.trinokylin.store.db;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.sql.Connection;
-import io.trinokylin.store.model.Cube;
-import io.trinokylin.store.segment.DataFile;
-import java.sql.DriverManager;
-import java.time.Duration;
-import java.time.Instant;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.trinokylin.store.job.JobRequest;
 import io.trinokylin.store.job.JobStatus;
 import io.trinokylin.store.job.Lease;
 import io.trinokylin.store.job.LeaseLostException;
-import java.util.List;
-import java.time.LocalDateTime;
-import java.util.Map;
+import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Model;
-import java.util.Optional;
-import java.nio.file.Path;
 import io.trinokylin.store.model.RefreshPolicy;
-import java.sql.SQLException;
-import io.trinokylin.store.segment.Segment;
-import java.sql.Statement;
-import io.trinokylin.store.segment.StoredTable;
 import io.trinokylin.store.model.TableName;
+import io.trinokylin.store.segment.DataFile;
+import io.trinokylin.store.segment.Segment;
+import io.trinokylin.store.segment.StoredTable;
 import io.trinokylin.store.task.Task;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import io.trinokylin.store.time.TimeRange;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class StoreTest {
     private static final Duration LONG = Duration.ofHours(1);
 
-    @TempDir Path directory;
+    @TempDir
+    Path directory;
 
     private Store store;
 
     @BeforeEach
     void open() {
-        store = new Store(new StoreAddress("jdbc:sqlite:" + directory.resolve("store.db"), Optional.empty(), Optional.empty()));
+        store = new Store(
+                new StoreAddress("jdbc:sqlite:" + directory.resolve("store.db"), Optional.empty(), Optional.empty()));
         assertThat(store.info()).isEmpty();
         store.open();
     }
 
     @AfterEach
-    void close() { store.close(); }
+    void close() {
+        store.close();
+    }
 
     private SavedCube save(String name, long replacedVersion) {
-        Cube cube = new Cube(name, "", List.of(), List.of(), List.of(), List.of(), new RefreshPolicy(Optional.empty(), List.of(), Optional.empty(), Optional.empty(), false), Map.of());
-        store.models().save("p", new Model(name, "", "f", new TableName("s", "f"), List.of(), List.of(), Optional.empty(), List.of(cube)), "", replacedVersion);
+        Cube cube = new Cube(
+                name,
+                "",
+                List.of(),
+                Map.of(),
+                List.of(),
+                List.of(),
+                Map.of(),
+                List.of(),
+                new RefreshPolicy(Optional.empty(), List.of(), Optional.empty(), Optional.empty(), false),
+                Map.of());
+        store.models()
+                .save(
+                        "p",
+                        new Model(
+                                name,
+                                "",
+                                "f",
+                                new TableName("s", "f"),
+                                List.of(),
+                                List.of(),
+                                Optional.empty(),
+                                Optional.empty(),
+                                List.of(),
+                                List.of(cube)),
+                        "",
+                        replacedVersion);
         return store.models().cube("p", name);
     }
 
-    private long submit(SavedCube cube, JobRequest.Action action) { return store.jobs().submit(cube, JobRequest.of(action)).id(); }
+    private long submit(SavedCube cube, JobRequest.Action action) {
+        return store.jobs().submit(cube, JobRequest.of(action)).id();
+    }
 
     private static Segment segment(int fromDay, int toDay, String directory) {
-        return Segment.reserve(Optional.of(new TimeRange(LocalDateTime.of(2024, 1, fromDay, 0, 0), LocalDateTime.of(2024, 1, toDay, 0, 0))))
-                .withCuboids(List.of(new StoredTable(List.of(), List.of(), List.of(new DataFile(directory, "f", 1, 1)))), List.of());
+        return Segment.reserve(Optional.of(new TimeRange(
+                        LocalDateTime.of(2024, 1, fromDay, 0, 0), LocalDateTime.of(2024, 1, toDay, 0, 0))))
+                .withCuboids(
+                        List.of(new StoredTable(List.of(), List.of(), List.of(new DataFile(directory, "f", 1, 1)))),
+                        List.of());
     }
 
     @Test
@@ -71,7 +106,8 @@ class StoreTest {
         Lease second = store.jobs().claim(job, LONG, 1).orElseThrow();
         assertThat(store.jobs().claim(job, LONG, 1)).isEmpty();
         assertThat(store.tasks().find(token)).isEmpty();
-        assertThatThrownBy(() -> store.segments().publish(first, cube, List.of(), List.of(segment(1, 2, files)))).isInstanceOf(LeaseLostException.class);
+        assertThatThrownBy(() -> store.segments().publish(first, cube, List.of(), List.of(segment(1, 2, files))))
+                .isInstanceOf(LeaseLostException.class);
         store.segments().publish(second, cube, List.of(), List.of(segment(1, 2, files)));
         assertThat(store.segments().list(cube.id())).hasSize(1);
     }
@@ -91,12 +127,16 @@ class StoreTest {
     @Test
     void publishingIsAllOrNothingAndGarbageIsOnlyWhatNobodyNeeds() {
         SavedCube cube = save("c", 0);
-        Lease lease = store.jobs().claim(submit(cube, JobRequest.Action.BUILD), LONG, 1).orElseThrow();
+        Lease lease = store.jobs()
+                .claim(submit(cube, JobRequest.Action.BUILD), LONG, 1)
+                .orElseThrow();
         String used = store.directories().allocate(lease);
         String unused = store.directories().allocate(lease);
         Segment first = segment(1, 3, used);
         store.segments().publish(lease, cube, List.of(), List.of(first));
-        assertThatThrownBy(() -> store.segments().publish(lease, cube, List.of(first), List.of(segment(1, 3, unused), segment(2, 4, unused)))).hasMessageContaining("overlap");
+        assertThatThrownBy(() -> store.segments()
+                        .publish(lease, cube, List.of(first), List.of(segment(1, 3, unused), segment(2, 4, unused))))
+                .hasMessageContaining("overlap");
         assertThat(store.segments().list(cube.id())).containsExactly(first);
 
         Instant later = Instant.now().plus(LONG);
@@ -104,7 +144,8 @@ class StoreTest {
         store.jobs().end(lease, Optional.empty());
         assertThat(store.directories().garbage(later, Optional.empty())).containsExactly(unused);
         store.models().drop("p", "c");
-        assertThat(store.directories().garbage(Instant.now().minus(LONG), Optional.empty())).containsExactly(unused);
+        assertThat(store.directories().garbage(Instant.now().minus(LONG), Optional.empty()))
+                .containsExactly(unused);
         assertThat(store.directories().garbage(later, Optional.empty())).containsExactlyInAnyOrder(used, unused);
     }
 
@@ -117,7 +158,8 @@ class StoreTest {
 
     @Test
     void aNewerFormatIsRefused() throws SQLException {
-        try (Connection connection = DriverManager.getConnection(store.address().url()); Statement statement = connection.createStatement()) {
+        try (Connection connection = DriverManager.getConnection(store.address().url());
+                Statement statement = connection.createStatement()) {
             statement.execute("UPDATE store_info SET format_version = 99");
         }
         assertThatThrownBy(store::open).hasMessageContaining("format 99").hasMessageContaining("Upgrade trino-kylin");

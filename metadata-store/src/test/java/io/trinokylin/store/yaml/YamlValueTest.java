@@ -1,30 +1,39 @@
 package io.trinokylin.store.yaml;
 
-import io.trinokylin.store.BadInputException;
-import java.util.Collections;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.trinokylin.store.BadInputException;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class YamlValueTest {
-    private static void parse(String text) { YamlValue.parse(text, new Problems("m.yaml")); }
+    private static void parse(String text) {
+        YamlValue.parse(text, new Problems("m.yaml"));
+    }
 
     @Test
     void refusesAliasBombsCyclesAndDeepNesting() {
-        String bomb = "a0: &a0 [x, x, x, x, x]\n" + IntStream.range(1, 10).mapToObj(level -> "a%d: &a%d %s\n".formatted(level, level, Collections.nCopies(5, "*a" + (level - 1)))).collect(joining());
+        String bomb = "a0: &a0 [x, x, x, x, x]\n"
+                + IntStream.range(1, 10)
+                        .mapToObj(level ->
+                                "a%d: &a%d %s\n".formatted(level, level, Collections.nCopies(5, "*a" + (level - 1))))
+                        .collect(joining());
         assertThatThrownBy(() -> parse(bomb)).hasMessageContaining("aliases expand");
         assertThatThrownBy(() -> parse("a: &a [*a]")).isInstanceOf(BadInputException.class);
         assertThatThrownBy(() -> parse("[".repeat(100_000))).isInstanceOf(BadInputException.class);
     }
 
     @Test
-    void namesTheLineOfASyntaxError() { assertThatThrownBy(() -> parse("a: 1\nb:\n\t- 2")).hasMessageStartingWith("m.yaml:3: Not valid YAML"); }
+    void namesTheLineOfASyntaxError() {
+        assertThatThrownBy(() -> parse("a: 1\nb:\n\t- 2")).hasMessageStartingWith("m.yaml:3: Not valid YAML");
+    }
 
     @Test
     void aRepeatedKeyIsAProblem() {

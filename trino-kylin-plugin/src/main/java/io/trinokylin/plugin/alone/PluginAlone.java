@@ -69,6 +69,9 @@ public final class PluginAlone {
                                     .flatMap(dimension -> dimension.formula().asColumn().stream())
                                     .anyMatch(
                                             used -> used.ofFact() && used.name().equals(column))
+                            || cube.model().filter().stream()
+                                    .flatMap(filter -> filter.columns().stream())
+                                    .anyMatch(used -> used.name().equals(column))
                             || cube.model()
                                     .time()
                                     .filter(axis -> axis.column().name().equals(column))
@@ -206,7 +209,7 @@ public final class PluginAlone {
                         types.getType(TypeId.of(column.type()))))
                 .toList();
         List<SegmentView> fresh = planner.freshSegments(context, cube, binding);
-        if (fresh.isEmpty() || join.frozen()) {
+        if (fresh.isEmpty() || join.frozen() || !join.derivable()) {
             throw new NoMatch(
                     NoMatch.Stage.JOINS,
                     "no snapshot is known to equal %s, so the join needs the planner add-on",
@@ -242,7 +245,7 @@ public final class PluginAlone {
                 Stream.concat(raw.joins().stream(), Stream.of(lookupJoin)).toList());
         if (binding.inner().contains(join.alias())) {
             scan = scan.filter(onLookup)
-                    .filter(List.of(Condition.isTrue(lookupJoin.matched())))
+                    .filter(List.of(Condition.isTrue(LookupJoin.matched(relation))))
                     .withTable(prune(context, raw.table(), lookupJoin, onLookup));
         }
         return joined.withRaw(scan);

@@ -7,7 +7,6 @@ import com.google.common.collect.Streams;
 import io.trino.plugin.hive.HiveColumnHandle;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
-import io.trino.spi.block.DictionaryBlock;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.SourcePage;
@@ -81,18 +80,9 @@ public final class RawPageSource extends BatchPageSource {
                 : new Page(
                         rows.count(),
                         outputs.stream()
-                                .map(output ->
-                                        compact(evaluator.evaluate(rows, output).block()))
+                                .map(output -> Rows.compact(
+                                        evaluator.evaluate(rows, output).block()))
                                 .toArray(Block[]::new));
-    }
-
-    /** Trino would size, and may keep, the whole of a dictionary, and a snapshot's can be far larger than the page. */
-    private static Block compact(Block block) {
-        return block instanceof DictionaryBlock indexed
-                        && indexed.getDictionary().getPositionCount() > block.getPositionCount()
-                ? indexed.getDictionary()
-                        .copyPositions(indexed.getRawIds(), indexed.getRawIdsOffset(), block.getPositionCount())
-                : block;
     }
 
     @Override

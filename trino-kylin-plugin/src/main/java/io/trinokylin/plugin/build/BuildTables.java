@@ -6,6 +6,7 @@ import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.trino.plugin.hive.HiveTableHandle;
 import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.ConnectorTableHandle;
@@ -84,8 +85,6 @@ public final class BuildTables {
                                                 "The server's catalog does not know this builder's task. It uses another store than the builder does: compare their kylin.metadata.url")));
     }
 
-    
-
     public Optional<ConnectorTableHandle> table(ConnectorSession session, SchemaTableName name) {
         return task(session).flatMap(task -> switch (name.getTableName()) {
             case Task.CAPTURE ->
@@ -128,7 +127,16 @@ public final class BuildTables {
     }
 
     public Optional<SystemTable> systemTable(
-            ConnectorSession session, ConnectorTransactionHandle transaction, SchemaTableName name) {
+            ConnectorSession session,
+            ConnectorTransactionHandle transaction,
+            ConnectorMetadata hive,
+            SchemaTableName name) {
+        if (name.getTableName().equals(Task.VIEW)) {
+            return task(session)
+                    .flatMap(Task::source)
+                    .map(source -> SourceTables.view(
+                            hive.getView(session, new SchemaTableName(source.schema(), source.name()))));
+        }
         if (!name.getTableName().equals(Task.FILES) && !name.getTableName().equals(Task.LAYOUT)) {
             return Optional.empty();
         }
@@ -137,7 +145,7 @@ public final class BuildTables {
                     HiveTableHandle table = lister.table(transaction, session, source);
                     SourceLister.Request request = new SourceLister.Request(
                             source,
-                            task.pinned()
+                            task.pinOf(source)
                                     .map(pin -> HiveTables.enclose(table, pin.partitions()))
                                     .orElse(TupleDomain.all()));
                     return name.getTableName().equals(Task.LAYOUT)
@@ -156,8 +164,7 @@ public final class BuildTables {
             HiveTableHandle table,
             Function<HiveTableHandle, ConnectorSplitSource> splits) {
         return task(session)
-                .filter(task -> task.source().equals(Optional.of(HiveTables.name(table))))
-                .flatMap(Task::pinned)
+                .flatMap(task -> task.pinOf(HiveTables.name(table)))
                 .map(pin -> lister.pin(transaction, session, table, splits, pin))
                 .orElseGet(() -> splits.apply(table));
     }

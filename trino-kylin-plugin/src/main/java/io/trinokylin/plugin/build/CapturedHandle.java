@@ -1,35 +1,44 @@
 package io.trinokylin.plugin.build;
 
-import static io.airlift.json.JsonCodec.jsonCodec;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static java.util.Comparator.comparing;
 
-import io.airlift.json.JsonCodec;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.type.TimeType;
 import io.trino.spi.type.TimeWithTimeZoneType;
 import io.trino.spi.type.Type;
 import io.trinokylin.plugin.KylinHandle;
+import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Forms;
+import io.trinokylin.plugin.expr.Restrictions;
 import io.trinokylin.plugin.query.Aggregation;
+import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.plugin.read.OutputColumn;
 import io.trinokylin.plugin.storage.StorageTypes;
-import io.trinokylin.store.model.Form;
+import io.trinokylin.store.task.Captured;
 import io.trinokylin.store.task.Task;
-import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The plan of an aggregation over {@link Task#CAPTURE}, which shows the builder the form of its argument. */
-public record CapturedHandle(String encodedForm, List<OutputColumn> columns) implements KylinHandle {
-    private static final JsonCodec<Form> CODEC = jsonCodec(Form.class);
-
-    public static CapturedHandle of(Aggregation aggregation) {
-        Expr argument = aggregation.aggregates().getFirst().arguments().getFirst();
-        checkStable(argument);
-        StorageTypes.of(argument.type());
+public record CapturedHandle(String encoded, List<OutputColumn> columns) implements KylinHandle {
+    public static CapturedHandle of(StarQuery query, Aggregation aggregation) {
+        List<Expr> arguments = aggregation.aggregates().getFirst().arguments();
+        Stream.concat(arguments.stream(), query.where().stream().map(Condition::expression))
+                .forEach(CapturedHandle::checkStable);
+        arguments.forEach(argument -> StorageTypes.of(argument.type()));
         return new CapturedHandle(
-                HexFormat.of().formatHex(CODEC.toJsonBytes(Forms.of(argument))), OutputColumn.of(aggregation));
+                new Captured(
+                                arguments.stream().map(Forms::of).toList(),
+                                query.where().stream()
+                                        .map(Restrictions::of)
+                                        .sorted(comparing(restriction ->
+                                                restriction.form().signature()))
+                                        .toList())
+                        .encode(),
+                OutputColumn.of(aggregation));
     }
 
     /** Trino gives a time of day today's date, and a zone today's offset. */
@@ -56,6 +65,6 @@ public record CapturedHandle(String encodedForm, List<OutputColumn> columns) imp
 
     @Override
     public String toString() {
-        return Task.CAPTURED + encodedForm;
+        return encoded;
     }
 }

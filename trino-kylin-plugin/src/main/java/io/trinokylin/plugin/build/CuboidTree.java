@@ -91,7 +91,7 @@ final class CuboidTree {
                     .filter(child -> own.containsAll(columnsOf(child)))
                     .forEach(child ->
                             parents.merge(child, cuboid, BinaryOperator.minBy(comparingInt(MemoryCuboid::size))));
-            tables.put(cuboid.target(), cuboid.write(storage, output.directory(), ranks));
+            tables.put(cuboid.target(), cuboid.write(storage, output, ranks));
             return cuboid.target();
         };
         roots.sort(comparingInt(MemoryCuboid::size).reversed());

@@ -4,8 +4,6 @@ import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
 import io.trino.spi.BlocksHashFactory;
-import io.trino.spi.block.Block;
-import io.trino.spi.block.ValueBlock;
 import io.trino.spi.type.TypeOperators;
 import io.trinokylin.plugin.rollup.Coder;
 import io.trinokylin.plugin.rollup.Hashes;
@@ -54,7 +52,7 @@ final class FileContents {
     }
 
     private long[] hashes(Vector column) {
-        Block block = column.block();
+
         boolean[] nulls = column.nulls();
         if (Vector.fitsInBits(column.type())) {
             long[] bits = column.bits();
@@ -64,18 +62,7 @@ final class FileContents {
                             .mapToLong(row -> nulls[row] ? Hashes.NULL : bits[row])
                             .toArray();
         }
-        Hashes.Hasher hasher = Hashes.of(operators, column.type());
-        ValueBlock entries = block.getUnderlyingValueBlock();
-        long[] hashes = new long[block.getPositionCount()];
-        if (entries.getPositionCount() < hashes.length) {
-            long[] byEntry = IntStream.range(0, entries.getPositionCount())
-                    .mapToLong(entry -> hasher.hash(entries, entry))
-                    .toArray();
-            Arrays.setAll(hashes, row -> byEntry[block.getUnderlyingValuePosition(row)]);
-        } else {
-            Arrays.setAll(hashes, row -> hasher.hash(block, row));
-        }
-        return hashes;
+        return Hashes.ofAll(operators, column);
     }
 
     Map<String, Content> byPath() {

@@ -43,6 +43,7 @@ public final class InputPageSource extends BatchPageSource {
     private final List<ExprColumn> columns;
     private long firstRow;
     private int rowGroup;
+    private long bytes;
 
     private InputPageSource(Storage storage, CuboidReader reader, InputHandle.Split split, List<ExprColumn> columns) {
         this.storage = storage;
@@ -75,5 +76,15 @@ public final class InputPageSource extends BatchPageSource {
         firstRow += rows;
         rowGroup++;
         return page;
+    }
+
+    private Block count(Block block) {
+        bytes += block.getSizeInBytes();
+        return block;
+    }
+
+    @Override
+    public long getCompletedBytes() {
+        return bytes;
     }
 }

@@ -2,6 +2,7 @@ package io.trinokylin.plugin.build;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterators;
 import io.trino.spi.block.Block;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.measure.Accumulator;
@@ -25,6 +26,7 @@ import java.util.stream.IntStream;
 /** One target of an insert, while it is aggregated in memory. */
 final class MemoryCuboid {
     private static final int BATCH_ROWS = 8192;
+    private static final long BATCH_BYTES = 8 << 20;
 
     private final Output.Target target;
     private final List<String> dimensions;
@@ -79,22 +81,22 @@ final class MemoryCuboid {
 
     /** Rolls up a cuboid that has all of this one's dimensions and states. */
     void addAll(MemoryCuboid parent) {
-        for (int start = 0; start < parent.size(); start += BATCH_ROWS) {
-            int[] rows = IntStream.range(start, Math.min(parent.size(), start + BATCH_ROWS))
+        int batchRows = parent.batchRows();
+        for (int start = 0; start < parent.size(); start += batchRows) {
+            int[] rows = IntStream.range(start, Math.min(parent.size(), start + batchRows))
                     .toArray();
             int[] groups = groups(rows.length, id -> parent.table.codes(parent.dimensions.indexOf(id), rows));
             for (int index = 0; index < accumulators.size(); index++) {
                 accumulators
                         .get(index)
-                        .merge(
-                                groups,
-                                parent.accumulators
-                                        .get(parent.target
-                                                .states()
-                                                .indexOf(target.states().get(index)))
-                                        .state(rows));
+                        .merge(groups, parent.state(target.states().get(index), rows));
             }
         }
+    }
+
+    /** Several children may read one parent at a time, and sketches tidy themselves up when they are read. */
+    private synchronized List<Vector> state(StoredState state, int[] groups) {
+        return accumulators.get(target.states().indexOf(state)).state(groups);
     }
 
     private int[] groups(int count, Function<String, int[]> codes) {
@@ -104,7 +106,7 @@ final class MemoryCuboid {
     }
 
     /** Writes the cuboid in sorted order, given each dimension's rank by code. An empty one needs no file. */
-    StoredTable write(Storage storage, String directory, Map<String, int[]> ranks) {
+    StoredTable write(Storage storage, Output output, Map<String, int[]> ranks) {
         if (size() == 0) {
             return new StoredTable(dimensions, target.stateIds(), List.of());
         }
@@ -115,19 +117,29 @@ final class MemoryCuboid {
         target.states().forEach(state -> columns.addAll(factory.columns(state)));
         int[] order = table.sort(
                 dimensions.stream().map(id -> requireNonNull(ranks.get(id))).toList());
-        Iterator<List<Block>> batches = IntStream.range(0, Math.ceilDiv(order.length, BATCH_ROWS))
-                .mapToObj(batch -> blocks(Arrays.copyOfRange(
-                        order, batch * BATCH_ROWS, Math.min(order.length, (batch + 1) * BATCH_ROWS))))
-                .iterator();
+        int rows = batchRows();
+        Iterator<List<Block>> batches = Iterators.transform(
+                IntStream.range(0, Math.ceilDiv(order.length, rows)).iterator(),
+                batch -> blocks(
+                        Arrays.copyOfRange(order, batch * rows, Math.min(order.length, (batch + 1) * rows)),
+                        output.staged()));
         return new StoredTable(
-                dimensions, target.stateIds(), List.of(CuboidWriter.write(storage, directory, columns, batches)));
+                dimensions,
+                target.stateIds(),
+                List.of(CuboidWriter.write(storage, output.directory(), columns, batches)));
     }
 
-    private List<Block> blocks(int[] groups) {
+    /** Bitmaps and sketches can be large, and a batch of them must stay a modest block. */
+    private int batchRows() {
+        return Math.clamp(BATCH_BYTES * size() / Math.max(1, retainedBytes()), 1, BATCH_ROWS);
+    }
+
+    private List<Block> blocks(int[] groups, boolean staged) {
         List<Block> blocks = new ArrayList<>();
         IntStream.range(0, coders.size())
                 .forEach(index -> blocks.add(coders.get(index).decode(table.codes(index, groups))));
-        accumulators.forEach(accumulator -> accumulator.state(groups).forEach(column -> blocks.add(column.block())));
+        accumulators.forEach(accumulator -> (staged ? accumulator.state(groups) : accumulator.stored(groups))
+                .forEach(column -> blocks.add(column.block())));
         return blocks;
     }
 

@@ -1,11 +1,13 @@
 package io.trinokylin.plugin.build;
 
 import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.util.Locale.ENGLISH;
 import static java.util.Objects.requireNonNull;
 
 import io.trino.plugin.hive.HiveColumnHandle;
 import io.trino.plugin.hive.HiveTableHandle;
 import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.SystemTable;
 import io.trinokylin.plugin.catalog.ListedTable;
 import io.trinokylin.plugin.source.HiveTables;
@@ -15,6 +17,7 @@ import io.trinokylin.store.task.Task;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +30,8 @@ final class SourceTables {
     static SystemTable layout(HiveTableHandle table, Layout layout) {
         return new ListedTable(
                 BuildTables.name(Task.LAYOUT),
-                text("name", "type", "signature", "settings"), _ -> HiveTables.columns(table)
+                text("name", "type", "signature", "settings"),
+                _ -> HiveTables.columns(table)
                         .map(column -> List.of(
                                 column.getName(),
                                 column.getType().getDisplayName(),
@@ -45,7 +49,8 @@ final class SourceTables {
                 .toList();
         return new ListedTable(
                 BuildTables.name(Task.FILES),
-                columns, _ -> listing.get().files().entrySet().stream()
+                columns,
+                _ -> listing.get().files().entrySet().stream()
                         .map(entry -> {
                             Listing.File file = entry.getValue();
                             List<@Nullable Object> row =
@@ -53,6 +58,21 @@ final class SourceTables {
                             HiveTables.keys(table, file.partition()).values().forEach(key -> row.add(key.getValue()));
                             return row;
                         })
+                        .toList());
+    }
+
+    /** Lists a view's columns, each with the view's SQL, catalog and schema. It has no rows for a table. */
+    static SystemTable view(Optional<ConnectorViewDefinition> definition) {
+        return new ListedTable(
+                BuildTables.name(Task.VIEW),
+                text("name", "sql", "catalog", "schema"),
+                _ -> definition.stream()
+                        .flatMap(view -> view.getColumns().stream()
+                                .map(column -> Arrays.asList(
+                                        column.getName().toLowerCase(ENGLISH),
+                                        view.getOriginalSql(),
+                                        view.getCatalog().orElse(null),
+                                        view.getSchema().orElse(null))))
                         .toList());
     }
 

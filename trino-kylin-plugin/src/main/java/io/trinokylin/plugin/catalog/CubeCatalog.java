@@ -1,9 +1,5 @@
 package io.trinokylin.plugin.catalog;
 
-import java.util.function.Function;
-import io.trinokylin.plugin.KylinErrorCode;
-import io.trino.spi.TrinoException;
-
 import static io.airlift.concurrent.Threads.daemonThreadsNamed;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -11,7 +7,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.google.inject.Inject;
 import io.airlift.log.Logger;
 import io.trino.spi.Node;
+import io.trino.spi.TrinoException;
 import io.trinokylin.plugin.KylinConfig;
+import io.trinokylin.plugin.KylinErrorCode;
 import io.trinokylin.store.db.Store;
 import io.trinokylin.store.db.StoreAddress;
 import io.trinokylin.store.db.StoreException;
@@ -22,6 +20,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
+import io.trinokylin.plugin.query.Wanted;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.measure.State;
+import io.trinokylin.store.measure.StateKind;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Cube;
+import io.trinokylin.store.model.Cuboid;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
 import io.trinokylin.store.segment.Segment;
@@ -76,5 +79,14 @@ public final class CubeView {
 
     public List<State> states() {
         return states;
+    }
+
+    /** Returns whether the cube has what it takes to answer such offers at all. */
+    public boolean offers(Wanted.Kind kind) {
+        return switch (kind) {
+            case GROUPS -> true;
+            case TOP -> states.stream().anyMatch(state -> state.kind() == StateKind.TOP);
+            case ROWS -> cube().cuboids().stream().anyMatch(Cuboid::index);
+        };
     }
 }

@@ -1,8 +1,5 @@
 package io.trinokylin.plugin.catalog;
 
-import io.trino.spi.connector.ConnectorAccessControl;
-import java.util.function.Function;
-
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.type.TypeUtils.writeNativeValue;
 
@@ -10,6 +7,7 @@ import io.airlift.stats.Distribution;
 import io.trino.spi.PageBuilder;
 import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableMetadata;
@@ -19,9 +17,13 @@ import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.SystemTable;
 import io.trino.spi.predicate.TupleDomain;
 import java.util.List;
+import java.util.function.Function;
 
 /** A table whose rows the coordinator lists when it is read. Text may be given as strings. */
-public record ListedTable(SchemaTableName name, List<ColumnMetadata> columns, Function<ConnectorAccessControl, List<? extends List<?>>> rows)
+public record ListedTable(
+        SchemaTableName name,
+        List<ColumnMetadata> columns,
+        Function<ConnectorAccessControl, List<? extends List<?>>> rows)
         implements SystemTable {
     @Override
     public Distribution getDistribution() {
@@ -35,7 +37,10 @@ public record ListedTable(SchemaTableName name, List<ColumnMetadata> columns, Fu
 
     @Override
     public ConnectorPageSource pageSource(
-            ConnectorTransactionHandle transaction, ConnectorSession session, TupleDomain<Integer> constraint, ConnectorAccessControl access) {
+            ConnectorTransactionHandle transaction,
+            ConnectorSession session,
+            TupleDomain<Integer> constraint,
+            ConnectorAccessControl access) {
         try (ThreadContextClassLoader _ = new ThreadContextClassLoader(ListedTable.class.getClassLoader())) {
             PageBuilder page = new PageBuilder(
                     columns.stream().map(ColumnMetadata::getType).toList());

@@ -124,7 +124,13 @@ public final class ModelViews {
                 sql = inner;
             }
             aboveJoins.add(sql + " AS " + Sql.identifier(name));
-            columns.add(new ViewColumn(name, TypeId.of(widen ? "bigint" : formula.type()), Optional.empty()));
+            columns.add(new ViewColumn(
+                    name,
+                    TypeId.of(widen ? "bigint" : formula.type()),
+                    model.cubes().stream()
+                            .map(cube -> cube.note(name).toString())
+                            .filter(note -> !note.isEmpty())
+                            .findFirst()));
         });
 
         StringBuilder sql = new StringBuilder("SELECT %s FROM (SELECT %s FROM %s)"
@@ -139,6 +145,7 @@ public final class ModelViews {
                             Column.select(requireNonNull(tables.get(join.alias())), join.table()),
                             join.condition()));
         }
+        model.filter().ifPresent(filter -> sql.append(" WHERE ").append(filter.sql()));
         return new ConnectorViewDefinition(
                 sql.toString(),
                 Optional.of(catalogName),

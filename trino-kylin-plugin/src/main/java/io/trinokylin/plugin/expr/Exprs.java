@@ -2,6 +2,7 @@ package io.trinokylin.plugin.expr;
 
 import static io.trino.spi.expression.StandardFunctions.AND_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.CAST_FUNCTION_NAME;
+import static io.trino.spi.expression.StandardFunctions.COALESCE_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.EQUAL_OPERATOR_FUNCTION_NAME;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
@@ -34,6 +35,9 @@ import java.util.stream.Stream;
 public final class Exprs {
     /** The add-on's call for a searched CASE: conditions and results in turn, then the default. */
     public static final FunctionName CASE = new FunctionName("$case");
+
+    /** The add-on's filter that asks for its argument's table to be a lookup in which each fact row finds at most one row. */
+    public static final FunctionName TO_ONE = new FunctionName("$to_one");
 
     private static final FunctionName FIELD = new FunctionName("$field");
     private static final List<Type> INTEGERS = List.of(TINYINT, SMALLINT, INTEGER, BIGINT);
@@ -93,7 +97,8 @@ public final class Exprs {
                         apply.type(),
                         toConnector(apply.argument(0), leaves),
                         ((Long) ((Literal) apply.argument(1)).value().getValue()).intValue());
-            case Apply apply when !apply.calls(CASE) && !apply.calls(COALESCE_FUNCTION_NAME) ->
+            case Apply apply
+            when !apply.calls(CASE) && !apply.calls(COALESCE_FUNCTION_NAME) ->
                 new Call(
                         apply.type(),
                         new FunctionName(apply.function()),

@@ -13,7 +13,24 @@ final class Cost {
     private static final double KEPT_BY_VALUE = 0.05;
     private static final double KEPT_BY_RANGE = 0.4;
 
+    private static final double WORTH_WITHOUT_JOINS = 0.5;
+
     private Cost() {}
+
+    /** A table index or a cuboid with nearly as many rows as the source is no gain, unless it prunes or saves a join. */
+    static void checkCheaperThanHive(CubeAnswer answer) throws NoMatch {
+        double sourceRows = (double) answer.choices().stream()
+                .mapToLong(choice -> choice.segment().sourceRows())
+                .sum();
+        double worth = answer.query().sources().size() > 1 ? sourceRows : sourceRows * WORTH_WITHOUT_JOINS;
+        if (answer.rowsRead() > Math.max(worth, 4.0 * CuboidWriter.ROW_GROUP_ROWS)) {
+            throw new NoMatch(
+                    NoMatch.Stage.FRESHNESS,
+                    "it would read about %.0f rows, for %.0f in Hive, which is cheaper. Add a smaller cuboid, or one that is sorted by the filtered columns",
+                    answer.rowsRead(),
+                    sourceRows);
+        }
+    }
 
     /** Conditions prune row groups for as long as they follow the sort order, and only equalities let the next one prune too. */
     static double rowsRead(StoredTable cuboid, List<Condition> conditions) {

@@ -3,9 +3,14 @@ package io.trinokylin.plugin.match;
 import com.google.common.collect.Lists;
 import io.trinokylin.plugin.query.Aggregation;
 import io.trinokylin.plugin.query.StarQuery;
+import io.trinokylin.plugin.read.CubeSplit;
 import io.trinokylin.plugin.read.Rollup;
 import io.trinokylin.store.db.SavedCube;
+import io.trinokylin.store.segment.DataFile;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** A fresh cube's answer to an aggregation. It is pinned: whatever is published later, the query reads these files. */
 public record CubeAnswer(
@@ -18,6 +23,16 @@ public record CubeAnswer(
 
     public double estimatedGroups() {
         return aggregation.keys().isEmpty() ? 1 : rowsRead();
+    }
+
+    /** Returns the files to read, together where they are read the same way. */
+    public List<CubeSplit.Part> parts() {
+        Map<CubeSplit.Reading, List<DataFile>> files = new LinkedHashMap<>();
+        choices.forEach(choice -> files.computeIfAbsent(choice.reading(), _ -> new ArrayList<>())
+                .addAll(choice.cuboid().files()));
+        return files.entrySet().stream()
+                .map(entry -> new CubeSplit.Part(entry.getKey(), entry.getValue()))
+                .toList();
     }
 
     /** Returns the text that EXPLAIN shows. */

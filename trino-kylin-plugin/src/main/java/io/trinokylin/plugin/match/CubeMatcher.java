@@ -12,15 +12,20 @@ import io.trinokylin.plugin.catalog.SegmentView;
 import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Expr.Field;
+import io.trinokylin.plugin.expr.Restrictions;
 import io.trinokylin.plugin.query.Aggregation;
+import io.trinokylin.plugin.query.Wanted;
 import io.trinokylin.plugin.read.CubeSplit;
 import io.trinokylin.plugin.read.Rollup;
+import io.trinokylin.plugin.scan.LookupJoin;
 import io.trinokylin.plugin.source.HiveTables;
 import io.trinokylin.plugin.source.TimeDomains;
+import io.trinokylin.store.measure.State;
 import io.trinokylin.store.measure.StoredState;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
+import io.trinokylin.store.model.RowFilter;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.segment.StoredTable;
 import io.trinokylin.store.time.TimeAxis;
@@ -36,7 +41,8 @@ import java.util.stream.Stream;
 
 /** Matches one aggregation with one cube. It is a pure function of the two, and reads neither files nor the store. */
 final class CubeMatcher {
-    private record Filter(Condition condition, Route route) {}
+    /** A condition, and the values that the model's own filter leaves its expression. */
+    private record Filter(Condition condition, Route route, Domain modelled) {}
 
     private final CubeView cube;
     private final Binding binding;
@@ -47,35 +53,67 @@ final class CubeMatcher {
     private final List<Filter> filters = new ArrayList<>();
     private final List<String> states;
 
-    /** Fails if no cuboid that the cube defines could answer, whatever has been built. */
-    CubeMatcher(CubeView cube, Binding binding, HiveTableHandle fact, Aggregation aggregation, Routes routes)
+    /**
+     * Fails if no cuboid that the cube defines could answer, whatever has been built.
+     *
+     * @param usable the states that aggregates may be taken from
+     */
+    CubeMatcher(
+            CubeView cube,
+            Binding binding,
+            HiveTableHandle fact,
+            Aggregation aggregation,
+            Routes routes,
+            List<State> usable,
+            boolean approximateDistinct)
             throws NoMatch {
         this.cube = cube;
         this.binding = binding;
         this.fact = fact;
         this.routes = routes;
-        MeasureMatcher measures = new MeasureMatcher(cube, routes, aggregation.keys());
+        Wanted wanted = aggregation.wanted();
+        List<Expr> keys = wanted.kind() == Wanted.Kind.TOP ? List.of() : aggregation.keys();
+        MeasureMatcher measures = new MeasureMatcher(usable, routes, keys, approximateDistinct);
         List<Rollup.Result> results = new ArrayList<>();
-        for (Aggregation.Aggregate call : aggregation.aggregates()) {
-            results.add(measures.match(call));
+        for (Aggregation.Aggregate call :
+                wanted.kind() == Wanted.Kind.ROWS ? List.of(Aggregation.Aggregate.ROWS) : aggregation.aggregates()) {
+            results.add(
+                    wanted.kind() == Wanted.Kind.TOP
+                            ? measures.matchTop(aggregation.keys().getFirst(), call, wanted.limit())
+                            : measures.match(call));
         }
-        this.rollup = new Rollup(aggregation.keys().stream().map(Expr::type).toList(), measures.slots(), results);
+        this.rollup = new Rollup(keys.stream().map(Expr::type).toList(), measures.slots(), results, wanted);
+        Map<Expr, Domain> modelled = modelled();
         this.states = rollup.states().stream().map(StoredState::id).toList();
         for (Expr value : measures.values()) {
             values.add(routes.require(value));
         }
+        List<Route> joinedAtQuery = new ArrayList<>();
+        for (Join join : cube.model()
+                .joins(join -> !join.precomputed() && binding.inner().contains(join.alias()))) {
+            Field matched = LookupJoin.matched(join.alias());
+            joinedAtQuery.add(routes.requireKey(join, matched));
+            filters.add(new Filter(Condition.isTrue(matched), joinedAtQuery.getLast(), Domain.all(BOOLEAN)));
+        }
         List<Route> needed = new ArrayList<>(values);
         for (Condition condition : binding.conditions()) {
             // The choice of segments may be enough to enforce a condition on how they are cut.
-            boolean optional = condition.expression() instanceof Field field
-                    && (partitionColumn(field).isPresent() || isTimeColumn(field));
+            Domain known = modelled.getOrDefault(
+                    condition.expression(), Domain.all(condition.expression().type()));
+            boolean optional = condition.domain().contains(known)
+                    || (condition.expression() instanceof Field field
+                            && (partitionColumn(field).isPresent() || isTimeColumn(field)));
             filters.add(new Filter(
-                    condition, optional ? routes.of(condition.expression()) : routes.require(condition.expression())));
+                    condition,
+                    optional ? routes.of(condition.expression()) : routes.require(condition.expression()),
+                    known));
             if (!optional) {
                 needed.add(filters.getLast().route());
             }
         }
+        needed.addAll(joinedAtQuery);
         if (cube.cube().cuboids().stream()
+                .filter(cuboid -> !cuboid.index() || states.stream().allMatch(State.ROWS.id()::equals))
                 .noneMatch(cuboid -> Route.from(needed, new Route.Contents(cuboid.dimensions()::contains, _ -> true))
                         .isPresent())) {
             throw new NoMatch(
@@ -83,6 +121,33 @@ final class CubeMatcher {
                     "no cuboid has all of %s. Add that list to the cube's cuboids",
                     names(needed));
         }
+    }
+
+    /** Returns what the model's filter says of the query's expressions, and fails unless the query's own filter implies it. */
+    private Map<Expr, Domain> modelled() throws NoMatch {
+        Map<Expr, Domain> domains = new HashMap<>();
+        for (RowFilter.Restriction restriction :
+                cube.model().filter().map(RowFilter::restrictions).orElse(List.of())) {
+            Condition implying = binding.conditions().stream()
+                    .filter(condition -> routes.matches(condition.expression(), restriction.form())
+                            && condition
+                                    .expression()
+                                    .type()
+                                    .getDisplayName()
+                                    .equals(restriction.form().type()))
+                    .filter(condition -> Restrictions.domain(
+                                    restriction, condition.expression().type())
+                            .contains(condition.domain()))
+                    .findFirst()
+                    .orElseThrow(() -> new NoMatch(
+                            NoMatch.Stage.JOINS,
+                            "it holds only the rows where %s, and the query's filter does not imply that",
+                            cube.model().filter().orElseThrow().sql()));
+            domains.put(
+                    implying.expression(),
+                    Restrictions.domain(restriction, implying.expression().type()));
+        }
+        return domains;
     }
 
     Rollup rollup() {
@@ -115,7 +180,7 @@ final class CubeMatcher {
         Segment segment = view.segment();
         List<Condition> conditions = new ArrayList<>();
         for (Join join : binding.joins(cube.model())) {
-            if (binding.inner().contains(join.alias()) && segment.hasOrphans(join)) {
+            if (join.precomputed() && binding.inner().contains(join.alias()) && segment.hasOrphans(join)) {
                 conditions.add(Condition.isTrue(new Field("", join.matched().id(), BOOLEAN)));
             }
         }
@@ -124,7 +189,7 @@ final class CubeMatcher {
                 .toList();
         List<Filter> open = new ArrayList<>();
         for (Filter filter : filters) {
-            Domain actual = knownValues(filter, view);
+            Domain actual = knownValues(filter, view).intersect(filter.modelled());
             if (!filter.condition().domain().overlaps(actual)) {
                 return Optional.empty();
             }
@@ -162,7 +227,9 @@ final class CubeMatcher {
         }
         if (best == null) {
             for (Filter filter : open) {
-                routes.require(filter.condition().expression());
+                if (filter.route().from(Route.Contents.EVERYTHING).isEmpty()) {
+                    routes.require(filter.condition().expression());
+                }
             }
             throw new NoMatch(
                     NoMatch.Stage.FRESHNESS,

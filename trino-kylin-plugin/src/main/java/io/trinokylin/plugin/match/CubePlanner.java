@@ -11,16 +11,22 @@ import io.trino.plugin.hive.HiveTableHandle;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.type.TypeManager;
+import io.trinokylin.plugin.KylinSessionProperties;
 import io.trinokylin.plugin.catalog.CubeView;
 import io.trinokylin.plugin.catalog.SegmentView;
 import io.trinokylin.plugin.expr.Forms;
 import io.trinokylin.plugin.query.Aggregation;
 import io.trinokylin.plugin.query.QueryContext;
 import io.trinokylin.plugin.query.StarQuery;
+import io.trinokylin.plugin.query.Wanted;
+import io.trinokylin.plugin.read.CubePageSource;
+import io.trinokylin.plugin.read.CubeSplit;
 import io.trinokylin.plugin.source.Coverage;
 import io.trinokylin.plugin.source.Listing;
 import io.trinokylin.plugin.source.SourceLister;
 import io.trinokylin.plugin.source.SourceLister.Request;
+import io.trinokylin.plugin.storage.CuboidWriter;
+import io.trinokylin.store.measure.State;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
 import io.trinokylin.store.segment.Layout;
@@ -37,13 +43,18 @@ import java.util.stream.Stream;
 
 /** Finds the cheapest fresh answer to an aggregation. The source is listed only for a cube that fits the query. */
 public final class CubePlanner {
+    /** The coordinator reads top-N lists to prove them, so it reads only a few. */
+    private static final int MAX_PROVED_ROWS = 4 * CuboidWriter.ROW_GROUP_ROWS;
+
     private final SourceLister lister;
     private final TypeManager types;
+    private final CubePageSource.Factory rollups;
 
     @Inject
-    public CubePlanner(SourceLister lister, TypeManager types) {
+    public CubePlanner(SourceLister lister, TypeManager types, CubePageSource.Factory rollups) {
         this.lister = lister;
         this.types = types;
+        this.rollups = rollups;
     }
 
     /** Returns the cubes whose fact table is in the query. */
@@ -59,8 +70,14 @@ public final class CubePlanner {
     public Optional<CubeAnswer> answer(QueryContext context, StarQuery query, Aggregation aggregation) {
         List<CubeAnswer> answers = new ArrayList<>();
         for (CubeView cube : candidates(context, query)) {
-            attempt(context, cube, () -> answer(context, cube, query, aggregation))
-                    .ifPresent(answers::add);
+            if (cube.offers(aggregation.wanted().kind())) {
+                // A table index has no measures, so for it every aggregate must come from its columns.
+                attempt(context, cube, () -> answer(context, cube, query, aggregation, cube.states()))
+                        .or(() -> cube.offers(Wanted.Kind.ROWS)
+                                ? attempt(context, cube, () -> answer(context, cube, query, aggregation, List.of()))
+                                : Optional.empty())
+                        .ifPresent(answers::add);
+            }
         }
         return answers.stream().min(comparingDouble(CubeAnswer::rowsRead));
     }
@@ -87,7 +104,8 @@ public final class CubePlanner {
         }
     }
 
-    private CubeAnswer answer(QueryContext context, CubeView cube, StarQuery query, Aggregation aggregation)
+    private CubeAnswer answer(
+            QueryContext context, CubeView cube, StarQuery query, Aggregation aggregation, List<State> states)
             throws NoMatch {
         ConnectorSession session = context.session();
         Binding binding = Binding.of(query, cube.model());
@@ -95,12 +113,32 @@ public final class CubePlanner {
                 cube, binding, types, form -> Forms.holdsIn(form, session.getTimeZoneKey(), session.getLocale()));
         HiveTableHandle fact =
                 lister.table(context.transaction(), session, cube.model().fact());
-        CubeMatcher matcher = new CubeMatcher(cube, binding, fact, aggregation.replace(binding::rename), routes);
+        CubeMatcher matcher = new CubeMatcher(
+                cube,
+                binding,
+                fact,
+                aggregation.replace(binding::rename),
+                routes,
+                states,
+                KylinSessionProperties.approximateCountDistinct(session));
         List<Choice> choices = new ArrayList<>();
         for (SegmentView segment : freshSegments(context, cube, binding)) {
             matcher.choose(segment).ifPresent(choices::add);
         }
-        return new CubeAnswer(query, aggregation, cube.saved(), matcher.rollup(), choices);
+        CubeAnswer answer = new CubeAnswer(query, aggregation, cube.saved(), matcher.rollup(), choices);
+        Cost.checkCheaperThanHive(answer);
+        if (aggregation.wanted().kind() == Wanted.Kind.TOP
+                && !KylinSessionProperties.approximateTopN(session)
+                && (answer.rowsRead() > MAX_PROVED_ROWS
+                        || !rollups.provesTop(
+                                session,
+                                new CubeSplit(answer.rollup(), answer.parts(), Optional.empty(), 0, 1, false),
+                                aggregation.keys().getFirst().type()))) {
+            throw new NoMatch(
+                    NoMatch.Stage.FRESHNESS,
+                    "its top_n lists do not prove this result. Filter down to one cuboid row, or set approximate_top_n");
+        }
+        return answer;
     }
 
     /** Returns the segments that hold exactly the rows that Hive would give the query. */
@@ -163,14 +201,8 @@ public final class CubePlanner {
             throws NoMatch {
         ConnectorSession session = context.session();
         Model model = cube.model();
-        HiveTableHandle fact = lister.table(context.transaction(), session, model.fact());
-        List<SegmentView> segments = new Coverage(
-                        cube,
-                        fact,
-                        lister.layout(session, fact),
-                        factRequest.partitions(),
-                        range -> CubeMatcher.mayMatch(binding, model, range))
-                .segments(requireNonNull(listings.get(factRequest)));
+        List<SegmentView> segments =
+                coverage(context, cube, binding, factRequest).segments(requireNonNull(listings.get(factRequest)));
         // A lookup that the query leaves out cannot change its rows, since its key was unique.
         for (Join join : binding.joins(model)) {
             Layout layout = lister.layout(session, lister.table(context.transaction(), session, join.table()));
@@ -192,5 +224,19 @@ public final class CubePlanner {
             listings.forEach(lister::remember);
         }
         return segments;
+    }
+
+    Coverage coverage(QueryContext context, CubeView cube, Binding binding, Request request) {
+        HiveTableHandle fact = lister.table(context.transaction(), context.session(), request.table());
+        return new Coverage(
+                cube,
+                fact,
+                lister.layout(context.session(), fact),
+                request.partitions(),
+                range -> CubeMatcher.mayMatch(binding, cube.model(), range));
+    }
+
+    public PartPlanner parts() {
+        return new PartPlanner(this, lister);
     }
 }

@@ -1,8 +1,16 @@
 package io.trinokylin.plugin.match;
 
+import static io.trino.spi.expression.StandardFunctions.GREATER_THAN_OPERATOR_FUNCTION_NAME;
+import static io.trino.spi.expression.StandardFunctions.GREATER_THAN_OR_EQUAL_OPERATOR_FUNCTION_NAME;
+import static io.trino.spi.expression.StandardFunctions.LESS_THAN_OPERATOR_FUNCTION_NAME;
+import static io.trino.spi.expression.StandardFunctions.LESS_THAN_OR_EQUAL_OPERATOR_FUNCTION_NAME;
+
 import com.google.common.collect.BiMap;
 import com.google.common.collect.HashBiMap;
+import com.google.common.collect.Lists;
+import io.trino.spi.expression.FunctionName;
 import io.trinokylin.plugin.expr.Condition;
+import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Expr.Field;
 import io.trinokylin.plugin.expr.Exprs;
 import io.trinokylin.plugin.query.StarQuery;
@@ -53,6 +61,25 @@ final class JoinMatcher {
                         query.sources().get(index).table());
             }
         }
+        for (Join join :
+                model.joins(join -> join.strategy() == Join.Strategy.TO_MANY && !aliases.containsValue(join.alias()))) {
+            throw new NoMatch(
+                    NoMatch.Stage.JOINS,
+                    "its rows are multiplied by the join to %s, which the query does not make",
+                    join.table());
+        }
+        for (Condition condition : List.copyOf(remaining)) {
+            if (condition.expression() instanceof Expr.Apply call && call.calls(Exprs.TO_ONE)) {
+                String alias = aliases.get(((Field) call.argument(0)).relation());
+                if (model.joins(join -> join.alias().equals(alias) && join.strategy() != Join.Strategy.TO_MANY)
+                        .isEmpty()) {
+                    throw new NoMatch(
+                            NoMatch.Stage.JOINS,
+                            "a subquery of distinct rows must be on a lookup that is joined to one row");
+                }
+                remaining.remove(condition);
+            }
+        }
         Binding names = new Binding(aliases, inner, List.of());
         return new Binding(
                 aliases,
@@ -82,6 +109,9 @@ final class JoinMatcher {
             }
             pairs.put(primary.get(), foreign.get());
         }
+        if (join.period().isPresent() && !takePeriod(left, join.period().get(), relation)) {
+            return;
+        }
         if (on.isEmpty()) {
             remaining.clear();
             remaining.addAll(left);
@@ -92,6 +122,42 @@ final class JoinMatcher {
             return;
         }
         aliases.put(relation, join.alias());
+    }
+
+    private boolean takePeriod(List<Condition> conditions, Join.Period period, String relation) {
+        Optional<Field> value = Optional.ofNullable(
+                        aliases.inverse().get(period.value().alias()))
+                .flatMap(parent -> find(conditions, parent, period.value()));
+        Optional<Field> start = find(conditions, relation, period.start());
+        Optional<Field> end = find(conditions, relation, period.end());
+        return value.isPresent()
+                && start.isPresent()
+                && end.isPresent()
+                && takeOrder(
+                        conditions,
+                        start.get(),
+                        LESS_THAN_OR_EQUAL_OPERATOR_FUNCTION_NAME,
+                        GREATER_THAN_OR_EQUAL_OPERATOR_FUNCTION_NAME,
+                        value.get())
+                && takeOrder(
+                        conditions,
+                        value.get(),
+                        LESS_THAN_OPERATOR_FUNCTION_NAME,
+                        GREATER_THAN_OPERATOR_FUNCTION_NAME,
+                        end.get());
+    }
+
+    /** Removes the condition that one column is below another, whichever way round it is written. */
+    private static boolean takeOrder(
+            List<Condition> conditions, Field low, FunctionName below, FunctionName above, Field high) {
+        return conditions.removeIf(condition -> condition.predicate().orElse(null) instanceof Expr.Apply apply
+                && (apply.calls(below) || apply.calls(above))
+                && Lists.transform(
+                                apply.calls(below)
+                                        ? apply.arguments()
+                                        : apply.arguments().reversed(),
+                                Exprs::unwiden)
+                        .equals(List.of(low, high)));
     }
 
     private static Condition translate(Condition condition, Map<Field, Field> pairs) {

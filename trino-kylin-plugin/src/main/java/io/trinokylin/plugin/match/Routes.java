@@ -47,7 +47,20 @@ final class Routes {
     }
 
     boolean matches(Expr expression, Formula formula) {
-        return Forms.matches(expression, formula.form()) && holdsInSession.test(formula.form());
+        return matches(expression, formula.form());
+    }
+
+    boolean matches(Expr expression, Form form) {
+        return Forms.matches(expression, form) && holdsInSession.test(form);
+    }
+
+    /** Returns the route to something that follows from a join's foreign key, and fails if no cuboid could have that. */
+    Route requireKey(Join join, Field result) throws NoMatch {
+        for (Column column : join.foreignKey()) {
+            require(field(column));
+        }
+        List<Route> key = foreignKey(join);
+        return contents -> Route.from(key, contents).map(_ -> result);
     }
 
     /** Returns the route, and fails if no cuboid could have it. */
@@ -113,7 +126,7 @@ final class Routes {
         Optional<Column> column = cube.columns(field.relation()).stream()
                 .filter(candidate -> !candidate.ofFact() && is(field, candidate))
                 .findFirst();
-        if (column.isEmpty()) {
+        if (column.isEmpty() || !cube.model().join(field.relation()).derivable()) {
             return NONE;
         }
         Supplier<String> id = Suppliers.memoize(column.get()::id);

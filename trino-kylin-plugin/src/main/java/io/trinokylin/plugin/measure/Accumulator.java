@@ -26,6 +26,11 @@ public interface Accumulator {
     /** Returns the states of the given groups. */
     List<Vector> state(int[] groups);
 
+    /** Returns the states as a finished cuboid keeps them, which for a top-N is cut short. */
+    default List<Vector> stored(int[] groups) {
+        return state(groups);
+    }
+
     long retainedBytes();
 
     /** Returns the capacity to grow an array to. */

@@ -3,6 +3,7 @@ package io.trinokylin.plugin.measure;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
 
 import com.google.inject.Inject;
+import io.trino.spi.BlocksHashFactory;
 import io.trino.spi.type.Int128;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeId;
@@ -19,9 +20,12 @@ import org.jspecify.annotations.Nullable;
 public final class Accumulators {
     private final TypeManager types;
 
+    private final BlocksHashFactory hashes;
+
     @Inject
-    public Accumulators(TypeManager types) {
+    public Accumulators(TypeManager types, BlocksHashFactory hashes) {
         this.types = types;
+        this.hashes = hashes;
     }
 
     public Accumulator create(StoredState state) {
@@ -30,6 +34,16 @@ public final class Accumulators {
             case SUM -> sum(argumentType(state));
             case MIN -> extreme(argumentType(state), false);
             case MAX -> extreme(argumentType(state), true);
+            case MOMENTS -> new MomentsAccumulator();
+            case BITMAP -> new BitmapAccumulator(hashes);
+            case HLL -> new HllAccumulator(state.size(), types.getTypeOperators());
+            case QUANTILES -> new QuantilesAccumulator();
+            case TOP ->
+                new TopAccumulator(
+                        state.size(),
+                        argumentType(state),
+                        types.getType(TypeId.of(state.arguments().getLast().type())),
+                        hashes);
         };
     }
 

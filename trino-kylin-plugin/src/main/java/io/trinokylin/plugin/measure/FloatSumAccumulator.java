@@ -1,7 +1,6 @@
 package io.trinokylin.plugin.measure;
 
 import static io.trino.spi.type.DoubleType.DOUBLE;
-import static io.trino.spi.type.RealType.REAL;
 
 import io.trinokylin.plugin.rollup.Vector;
 import java.util.List;
@@ -27,13 +26,11 @@ final class FloatSumAccumulator extends FoldAccumulator {
     }
 
     private void addWeighted(int[] groups, Vector values, IntToLongFunction weights) {
-        long[] bits = values.bits();
-        boolean single = values.type().equals(REAL);
+        double[] numbers = values.doubles();
         long[] terms = new long[groups.length];
         for (int row = 0; row < terms.length; row++) {
-            double value = single ? Float.intBitsToFloat((int) bits[row]) : Double.longBitsToDouble(bits[row]);
             // Trino's sum starts from positive zero, so a sum of negative zeros is positive.
-            terms[row] = Double.doubleToRawLongBits(0.0 + value * (double) weights.applyAsLong(row));
+            terms[row] = Double.doubleToRawLongBits(0.0 + numbers[row] * (double) weights.applyAsLong(row));
         }
         fold(groups, terms, values.nulls());
     }

@@ -5,6 +5,7 @@ import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.DoubleType.DOUBLE;
 import static io.trino.spi.type.RealType.REAL;
 import static io.trino.spi.type.TypeUtils.writeNativeValue;
+import static io.trino.spi.type.VarbinaryType.VARBINARY;
 
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;
@@ -21,6 +22,7 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
 
 /** Computes an aggregate's result from its states, with Trino's types, rounding and errors. */
@@ -28,23 +30,48 @@ public final class Results {
     private Results() {}
 
     /**
-     * Returns one result for each row of the states.
+     * Returns one result for each of the groups. A bitmap or a sketch that is asked for as varbinary is returned itself.
      *
-     * @param states one for each of {@link MeasureFunction#kinds}
+     * @param accumulators one for each of {@link MeasureFunction#kinds}
      */
-    public static Block of(MeasureFunction function, Type type, List<List<Vector>> states) {
-        List<Vector> first = states.getFirst();
+    public static Block of(
+            MeasureFunction function, Type type, List<Double> fractions, List<Accumulator> accumulators, int[] groups) {
+        if (type.equals(VARBINARY) && function != MeasureFunction.MIN && function != MeasureFunction.MAX) {
+            return Sketches.travelling(function.kinds().getFirst(), accumulators.getFirst(), groups);
+        }
+        IntFunction<List<Vector>> state = index -> accumulators.get(index).state(groups);
         return switch (function) {
-            case COUNT -> first.getFirst().block();
-            case MIN, MAX -> retype(first.getFirst(), type);
-            case SUM -> sum(type, first);
-            case AVG -> quotient(type, first, row -> states.get(1).getFirst().bits()[row]);
+            case COUNT, MIN, MAX, BOOL_AND, BOOL_OR -> retype(state.apply(0).getFirst(), type);
+            case SUM -> sum(type, state.apply(0));
+            case AVG -> {
+                long[] counts = state.apply(1).getFirst().bits();
+                yield quotient(type, state.apply(0), row -> counts[row]);
+            }
+            case VAR_SAMP, VAR_POP, STDDEV_SAMP, STDDEV_POP ->
+                ((MomentsAccumulator) accumulators.getFirst())
+                        .spread(
+                                function == MeasureFunction.VAR_SAMP || function == MeasureFunction.STDDEV_SAMP,
+                                function == MeasureFunction.STDDEV_SAMP || function == MeasureFunction.STDDEV_POP,
+                                groups);
+            case COUNT_DISTINCT -> ((BitmapAccumulator) accumulators.getFirst()).counts(groups);
+            case INTERSECT_COUNT ->
+                BitmapAccumulator.intersections(
+                        accumulators.stream().map(BitmapAccumulator.class::cast).toList(), groups);
+            case APPROX_DISTINCT -> ((HllAccumulator) accumulators.getFirst()).estimates(groups);
+            case APPROX_PERCENTILE ->
+                ((QuantilesAccumulator) accumulators.getFirst()).percentiles(type, fractions, groups);
+            case TOP_N -> throw new IllegalArgumentException("A top-N gives rows, not one value for each group");
         };
+    }
+
+    /** Returns a number as a value of real or double. */
+    static Object floating(Type type, double value) {
+        return type.equals(REAL) ? (Object) (long) Float.floatToIntBits((float) value) : (Object) value;
     }
 
     /** Converts between types that differ only in width, for values that fit both. */
     public static Block retype(Vector values, Type type) {
-        return values.type().equals(type) || !Exprs.isInteger(type)
+        return values.type().equals(type) || !Exprs.isInteger(type) || !Exprs.isInteger(values.type())
                 ? values.block()
                 : Vector.toBlock(type, values.bits(), values.nulls());
     }
@@ -67,9 +94,7 @@ public final class Results {
             if (low.block().isNull(row)) {
                 results.appendNull();
             } else if (type instanceof DecimalType decimal) {
-                BigInteger unscaled = new BigDecimal(ExactSumAccumulator.total(sum, row))
-                        .divide(BigDecimal.valueOf(divisors.applyAsLong(row)), 0, RoundingMode.HALF_UP)
-                        .toBigInteger();
+                BigInteger unscaled = roundedQuotient(ExactSumAccumulator.total(sum, row), divisors.applyAsLong(row));
                 if (Decimals.overflows(unscaled, decimal.getPrecision())) {
                     throw new TrinoException(NUMERIC_VALUE_OUT_OF_RANGE, "Decimal overflow");
                 }
@@ -81,13 +106,15 @@ public final class Results {
                 double total = low.type().equals(DOUBLE)
                         ? Double.longBitsToDouble(low.bits()[row])
                         : ExactSumAccumulator.total(sum, row).doubleValue();
-                double result = total / (double) divisors.applyAsLong(row);
-                writeNativeValue(
-                        type,
-                        results,
-                        type.equals(REAL) ? (Object) (long) Float.floatToIntBits((float) result) : (Object) result);
+                writeNativeValue(type, results, floating(type, total / (double) divisors.applyAsLong(row)));
             }
         }
         return results.build();
+    }
+
+    public static BigInteger roundedQuotient(BigInteger sum, long count) {
+        return new BigDecimal(sum)
+                .divide(BigDecimal.valueOf(count), 0, RoundingMode.HALF_UP)
+                .toBigInteger();
     }
 }

@@ -1,5 +1,7 @@
 package io.trinokylin.plugin.query;
 
+import static io.trino.spi.type.BigintType.BIGINT;
+
 import com.google.common.base.Joiner;
 import io.trino.spi.connector.AggregateFunction;
 import io.trino.spi.connector.ColumnHandle;
@@ -13,9 +15,11 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** A GROUP BY over a {@link StarQuery}. Its columns are the keys, then the aggregates. */
-public record Aggregation(List<Expr> keys, List<Aggregate> aggregates) {
+public record Aggregation(List<Expr> keys, List<Aggregate> aggregates, Wanted wanted) {
     /** One call of an aggregate function. */
     public record Aggregate(String function, List<Expr> arguments, boolean distinct, Optional<Expr> filter, Type type) {
+        public static final Aggregate ROWS = new Aggregate("count", List.of(), false, Optional.empty(), BIGINT);
+
         static Optional<Aggregate> from(AggregateFunction call, Function<String, Optional<Expr>> variables) {
             Optional<Expr> filter = call.getFilter().flatMap(expression -> Exprs.from(expression, variables));
             if (!call.getSortItems().isEmpty()
@@ -37,7 +41,10 @@ public record Aggregation(List<Expr> keys, List<Aggregate> aggregates) {
     }
 
     public static Optional<Aggregation> from(
-            List<ColumnHandle> groupBy, List<AggregateFunction> calls, Map<String, ColumnHandle> assignments) {
+            List<ColumnHandle> groupBy,
+            List<AggregateFunction> calls,
+            Map<String, ColumnHandle> assignments,
+            Wanted wanted) {
         List<Expr> keys = groupBy.stream()
                 .flatMap(column -> ExprColumn.expressionOf(column).stream())
                 .toList();
@@ -45,7 +52,7 @@ public record Aggregation(List<Expr> keys, List<Aggregate> aggregates) {
                 .flatMap(call -> Aggregate.from(call, ExprColumn.variables(assignments)).stream())
                 .toList();
         return keys.size() == groupBy.size() && aggregates.size() == calls.size()
-                ? Optional.of(new Aggregation(keys, aggregates))
+                ? Optional.of(new Aggregation(keys, aggregates, wanted))
                 : Optional.empty();
     }
 
@@ -62,6 +69,7 @@ public record Aggregation(List<Expr> keys, List<Aggregate> aggregates) {
                                 call.distinct(),
                                 call.filter().map(filter -> filter.replace(replacement)),
                                 call.type()))
-                        .toList());
+                        .toList(),
+                wanted);
     }
 }

@@ -71,7 +71,9 @@ public final class Pushdown {
     private Optional<StarHandle> star(ConnectorTableHandle table) {
         if (table instanceof HiveTableHandle hive
                 && caller != Caller.TRINO_AFTER_ADD_ON
-                && !context.cubesUsing(HiveTables.name(hive)).isEmpty()) {
+                && context.cubesUsing(HiveTables.name(hive)).stream()
+                        .anyMatch(cube -> cube.offers(
+                                KylinSessionProperties.wanted(session).kind()))) {
             return Optional.of(new StarHandle(
                     StarQuery.of(hive),
                     List.copyOf(context.hive().getColumnHandles(session, hive).values()),
@@ -127,7 +129,9 @@ public final class Pushdown {
                 .map(entry -> new Condition(keys.get(((OutputColumn) entry.getKey()).index()), entry.getValue()))
                 .toList();
         StarQuery narrower = answer.query().filter(onKeys);
-        if (cube.topN().isPresent() || narrower.equals(answer.query())) {
+        if (cube.topN().isPresent()
+                || answer.aggregation().wanted().kind() == Wanted.Kind.TOP
+                || narrower.equals(answer.query())) {
             return Optional.empty();
         }
         return planner.answer(context, narrower, answer.aggregation())
@@ -245,11 +249,10 @@ public final class Pushdown {
         List<ColumnHandle> groupBy = groupingSets.getFirst();
         return star(table)
                 .filter(_ -> groupingSets.size() == 1)
-                .flatMap(star -> Aggregation.from(groupBy, calls, assignments)
+                .flatMap(star -> Aggregation.from(groupBy, calls, assignments, KylinSessionProperties.wanted(session))
                         .flatMap(aggregation -> BuildTables.owns(star.tableName())
-                                ? Optional.<KylinHandle>of(CapturedHandle.of(aggregation))
-                                : planner.answer(context, star.query(), aggregation)
-                                        .map(CubeHandle::of)))
+                                ? Optional.<KylinHandle>of(CapturedHandle.of(star.query(), aggregation))
+                                : answer(star.query(), aggregation)))
                 .map(handle -> {
                     List<Assignment> outputs = handle.columns().stream()
                             .map(OutputColumn.class::cast)
@@ -265,6 +268,15 @@ public final class Pushdown {
                             .toList();
                     return new AggregationApplicationResult<>(handle, results, outputs, keys, false);
                 });
+    }
+
+    private Optional<CubeHandle> answer(StarQuery query, Aggregation aggregation) {
+        if (!KylinSessionProperties.partWanted(session)) {
+            return planner.answer(context, query, aggregation).map(CubeHandle::of);
+        }
+        return context.required()
+                ? Optional.empty()
+                : planner.parts().answer(context, query, aggregation).map(CubeHandle::of);
     }
 
     public void validateScan(ConnectorTableHandle table) {

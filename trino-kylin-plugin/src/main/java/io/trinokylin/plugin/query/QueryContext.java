@@ -117,7 +117,7 @@ public final class QueryContext {
         return snapshot;
     }
 
-    private boolean required() {
+    public boolean required() {
         return usage == KylinSessionProperties.CubeUsage.REQUIRED;
     }
 

@@ -9,8 +9,11 @@ import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.SortItem;
 import io.trino.spi.connector.TopNApplicationResult;
+import io.trino.spi.predicate.TupleDomain;
 import io.trinokylin.plugin.KylinHandle;
 import io.trinokylin.plugin.match.CubeAnswer;
+import io.trinokylin.plugin.match.PartPlanner;
+import io.trinokylin.plugin.query.Wanted;
 import io.trinokylin.store.model.TableName;
 import java.util.List;
 import java.util.Map;
@@ -24,20 +27,36 @@ public final class CubeHandle implements KylinHandle {
     private final String description;
     private final @Nullable CubeAnswer answer;
     private final Optional<TopN> topN;
+    private final TupleDomain<ColumnHandle> covered;
 
     @JsonCreator
     public CubeHandle(@JsonProperty("description") String description) {
-        this(description, null, Optional.empty());
+        this(description, null, Optional.empty(), TupleDomain.all());
     }
 
-    private CubeHandle(String description, @Nullable CubeAnswer answer, Optional<TopN> topN) {
+    private CubeHandle(
+            String description, @Nullable CubeAnswer answer, Optional<TopN> topN, TupleDomain<ColumnHandle> covered) {
         this.description = description;
         this.answer = answer;
         this.topN = topN;
+        this.covered = covered;
     }
 
     public static CubeHandle of(CubeAnswer answer) {
-        return new CubeHandle(answer.cube().model().fact() + " " + answer.describe(), answer, Optional.empty());
+        return of(new PartPlanner.Part(answer, TupleDomain.all()));
+    }
+
+    public static CubeHandle of(PartPlanner.Part part) {
+        return new CubeHandle(
+                part.answer().cube().model().fact() + " " + part.answer().describe(),
+                part.answer(),
+                Optional.empty(),
+                part.covered());
+    }
+
+    /** Returns the rows of the fact table that the answer is for. */
+    public TupleDomain<ColumnHandle> covered() {
+        return covered;
     }
 
     @JsonProperty
@@ -66,7 +85,7 @@ public final class CubeHandle implements KylinHandle {
 
     public Optional<TopNApplicationResult<ConnectorTableHandle>> applyTopN(
             long count, List<SortItem> order, Map<String, ColumnHandle> assignments) {
-        if (topN.isPresent() || count > MAX_TOP_N) {
+        if (topN.isPresent() || answer().rollup().wanted().kind() != Wanted.Kind.GROUPS || count > MAX_TOP_N) {
             return Optional.empty();
         }
         TopN first = new TopN(
@@ -76,7 +95,7 @@ public final class CubeHandle implements KylinHandle {
                         .toList(),
                 order.stream().map(SortItem::getSortOrder).toList());
         return Optional.of(new TopNApplicationResult<>(
-                new CubeHandle(description + " top=" + count, answer, Optional.of(first)), false, false));
+                new CubeHandle(description + " top=" + count, answer, Optional.of(first), covered), false, false));
     }
 
     @Override

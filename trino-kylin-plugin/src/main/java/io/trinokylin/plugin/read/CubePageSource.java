@@ -1,6 +1,7 @@
 package io.trinokylin.plugin.read;
 
-import com.google.common.collect.FluentIterable;
+import static io.trino.spi.type.VarcharType.VARCHAR;
+
 import com.google.inject.Inject;
 import io.trino.spi.BlocksHashFactory;
 import io.trino.spi.Page;
@@ -9,29 +10,26 @@ import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.MemoryContext;
-import io.trino.spi.predicate.Domain;
+import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeManager;
-import io.trinokylin.plugin.expr.Condition;
-import io.trinokylin.plugin.expr.Expr;
+import io.trino.spi.type.TypeOperators;
+import io.trinokylin.plugin.KylinSessionProperties;
 import io.trinokylin.plugin.measure.Accumulators;
+import io.trinokylin.plugin.query.Wanted;
 import io.trinokylin.plugin.scan.BatchPageSource;
 import io.trinokylin.plugin.scan.Evaluator;
 import io.trinokylin.plugin.scan.Rows;
 import io.trinokylin.plugin.storage.CuboidReader;
-import io.trinokylin.plugin.storage.Footer;
 import io.trinokylin.plugin.storage.Storage;
-import io.trinokylin.store.segment.DataFile;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rolls up one split, a row group per call, and then returns its groups. */
 public final class CubePageSource extends BatchPageSource {
-    private static final int PAGE_ROWS = 8192;
+    static final int PAGE_ROWS = 8192;
 
     /** Creates page sources. */
     public record Factory(
@@ -46,83 +44,75 @@ public final class CubePageSource extends BatchPageSource {
 
         public ConnectorPageSource create(
                 ConnectorSession session, CubeSplit split, List<ColumnHandle> columns, MemoryContext memory) {
-            return new CubePageSource(
-                    this,
-                    session,
-                    split,
-                    columns.stream().map(OutputColumn.class::cast).toList(),
-                    memory);
+            List<OutputColumn> outputs =
+                    columns.stream().map(OutputColumn.class::cast).toList();
+            RowGroups rowGroups = new RowGroups(this, session, split);
+            return split.rollup().wanted().kind() == Wanted.Kind.ROWS
+                    ? new DetailPageSource(rowGroups, outputs)
+                    : new CubePageSource(this, session, split, rowGroups, outputs, memory);
+        }
+
+        /** Returns whether the stored top-N lists of a split prove the rows that it is to give. */
+        public boolean provesTop(ConnectorSession session, CubeSplit split, Type keyType) {
+            RowGroups rowGroups = new RowGroups(this, session, split);
+            Groups groups = new Groups(this, split, rowGroups);
+            while (rowGroups.hasNext()) {
+                groups.add(rowGroups.next());
+            }
+            return groups.top(false, keyType).isPresent();
         }
     }
 
-    private record RowGroup(CubeSplit.Reading reading, DataFile file, int index, int rows) {}
-
-    private final Factory services;
-    private final Storage storage;
+    private final TypeOperators operators;
+    private final ConnectorSession session;
     private final CubeSplit split;
+    private final RowGroups rowGroups;
     private final List<OutputColumn> columns;
     private final MemoryContext memory;
-    private final Evaluator evaluator;
     private final Groups groups;
-    private final Set<Expr.Field> stateColumns;
-    private final Iterator<RowGroup> rowGroups;
     private int @Nullable [] output;
     private int returned;
-    private long rowsRead;
 
     private CubePageSource(
             Factory services,
             ConnectorSession session,
             CubeSplit split,
+            RowGroups rowGroups,
             List<OutputColumn> columns,
             MemoryContext memory) {
-        this.services = services;
-        this.storage = services.storages().open(session);
+        this.operators = services.types().getTypeOperators();
+        this.session = session;
         this.split = split;
+        this.rowGroups = rowGroups;
         this.columns = columns;
         this.memory = memory;
-        this.evaluator = services.evaluators().create(session);
-        this.groups = new Groups(
-                split,
-                evaluator,
-                services.accumulators(),
-                services.hashes(),
-                services.types().getTypeOperators());
-        this.stateColumns = groups.stateColumns();
-        this.rowGroups = FluentIterable.from(split.parts())
-                .transformAndConcat(part ->
-                        FluentIterable.from(part.files()).transformAndConcat(file -> prune(part.reading(), file)))
-                .iterator();
-    }
-
-    private List<RowGroup> prune(CubeSplit.Reading reading, DataFile file) {
-        Footer footer = services.reader().footer(storage, file);
-        IntStream candidates = IntStream.range(0, footer.rowGroupCount())
-                .filter(index -> !split.byRowGroup() || index % split.shares() == split.share());
-        for (Condition condition : reading.conditions()) {
-            if (condition.expression() instanceof Expr.Field field
-                    && field.relation().isEmpty()) {
-                List<Domain> domains = footer.domains(field);
-                candidates = candidates.filter(index -> condition.domain().overlaps(domains.get(index)));
-            }
-        }
-        return candidates
-                .mapToObj(index -> new RowGroup(reading, file, index, footer.rows(index)))
-                .toList();
+        this.groups = new Groups(services, split, rowGroups);
     }
 
     @Override
     protected @Nullable Page nextPage() {
         if (rowGroups.hasNext()) {
-            rollUp(rowGroups.next());
+            groups.add(rowGroups.next());
+            memory.setBytes(groups.retainedBytes());
             return null;
+        }
+        if (split.rollup().wanted().kind() == Wanted.Kind.TOP) {
+            finish();
+            Type keyType = columns.stream()
+                    .filter(column -> column.index() == 0)
+                    .map(OutputColumn::type)
+                    .findFirst()
+                    .orElse(VARCHAR);
+            return groups.top(KylinSessionProperties.approximateTopN(session), keyType)
+                    .orElseThrow()
+                    .getColumns(columns.stream().mapToInt(OutputColumn::index).toArray());
         }
         if (output == null) {
             int[] all = IntStream.range(0, groups.size()).toArray();
             output = split.topN()
                     .filter(first -> first.count() < all.length)
                     .map(first -> first.select(
-                            services.types().getTypeOperators(),
+                            operators,
                             first.columns().stream()
                                     .map(column -> groups.column(column, all))
                                     .toList()))
@@ -138,26 +128,17 @@ public final class CubePageSource extends BatchPageSource {
                 : new Page(
                         page.length,
                         columns.stream()
-                                .map(column -> groups.column(column, page))
+                                .map(column -> Rows.compact(groups.column(column, page)))
                                 .toArray(Block[]::new));
     }
 
-    private void rollUp(RowGroup rowGroup) {
-        Rows rows = new Rows(
-                rowGroup.rows(),
-                column -> count(services.reader()
-                        .column(storage, rowGroup.file(), rowGroup.index(), column, !stateColumns.contains(column))));
-        rowsRead += rowGroup.rows();
-        evaluator.join(rowGroup.reading().lookups());
-        evaluator.filter(rows, rowGroup.reading().conditions());
-        if (rows.count() > 0) {
-            groups.add(rows, rowGroup.reading().values());
-            memory.setBytes(groups.retainedBytes());
-        }
+    @Override
+    public long getCompletedBytes() {
+        return rowGroups.bytesRead();
     }
 
     @Override
     public OptionalLong getCompletedPositions() {
-        return OptionalLong.of(rowsRead);
+        return OptionalLong.of(rowGroups.rowsRead());
     }
 }

@@ -9,13 +9,11 @@ import io.trinokylin.plugin.KylinConfig;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.match.Choice;
 import io.trinokylin.plugin.match.CubeAnswer;
+import io.trinokylin.plugin.query.Wanted;
 import io.trinokylin.plugin.rollup.Comparisons;
-import io.trinokylin.store.segment.DataFile;
-import java.util.ArrayList;
+import io.trinokylin.store.model.Join;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -32,15 +30,11 @@ public final class CubeSplits {
 
     public List<CubeSplit> split(CubeHandle handle) {
         CubeAnswer answer = handle.answer();
-        Map<CubeSplit.Reading, List<DataFile>> files = new LinkedHashMap<>();
-        answer.choices()
-                .forEach(choice -> files.computeIfAbsent(choice.reading(), _ -> new ArrayList<>())
-                        .addAll(choice.cuboid().files()));
-        List<CubeSplit.Part> parts = files.entrySet().stream()
-                .map(entry -> new CubeSplit.Part(entry.getKey(), entry.getValue()))
-                .toList();
+
         int shares = shares(answer);
-        boolean byRowGroup = shares > 1 && needsNoMerge(answer);
+        boolean byRowGroup =
+                shares > 1 && (answer.rollup().wanted().kind() == Wanted.Kind.ROWS || needsNoMerge(answer));
+        List<CubeSplit.Part> parts = answer.parts();
         return IntStream.range(0, shares)
                 .mapToObj(share -> new CubeSplit(answer.rollup(), parts, handle.topN(), share, shares, byRowGroup))
                 .toList();
@@ -69,7 +63,7 @@ public final class CubeSplits {
                         && (Comparisons.sortsAsLong(key.type()) || key.type() instanceof VarcharType))
                 .map(key -> ((Expr.Field) key).name())
                 .collect(toCollection(HashSet::new));
-        answer.cube().model().joins().stream()
+        answer.cube().model().joins(Join::precomputed).stream()
                 .filter(join -> !choice.segment().hasOrphans(join))
                 .forEach(join -> keys.add(join.matched().id()));
         return answer.choices().size() == 1

@@ -1,27 +1,23 @@
 package io.trinokylin.plugin.read;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Maps;
 import io.trino.spi.BlocksHashFactory;
+import io.trino.spi.Page;
 import io.trino.spi.block.Block;
+import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeOperators;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.measure.Accumulator;
 import io.trinokylin.plugin.measure.Accumulators;
 import io.trinokylin.plugin.measure.Results;
+import io.trinokylin.plugin.measure.TopAccumulator;
 import io.trinokylin.plugin.rollup.Coder;
 import io.trinokylin.plugin.rollup.GroupTable;
 import io.trinokylin.plugin.rollup.Vector;
 import io.trinokylin.plugin.scan.Evaluator;
 import io.trinokylin.plugin.scan.Rows;
-import io.trinokylin.store.measure.StoredState;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** The groups of one split while its rows are rolled up. */
 final class Groups {
@@ -30,17 +26,16 @@ final class Groups {
     private final List<Coder> coders;
     private final GroupTable table;
     private final List<Accumulator> accumulators;
-    private final Map<StoredState, List<Expr.Field>> stateColumns;
+    private final RowGroups source;
     private final Optional<KeyShare> share;
 
-    Groups(
-            CubeSplit split,
-            Evaluator evaluator,
-            Accumulators factory,
-            BlocksHashFactory hashes,
-            TypeOperators operators) {
+    Groups(CubePageSource.Factory services, CubeSplit split, RowGroups source) {
+        BlocksHashFactory hashes = services.hashes();
+        Accumulators factory = services.accumulators();
+        TypeOperators operators = services.types().getTypeOperators();
         this.rollup = split.rollup();
-        this.evaluator = evaluator;
+        this.source = source;
+        this.evaluator = source.evaluator();
         this.coders = rollup.keyTypes().stream()
                 .map(type -> Coder.grouping(type, hashes))
                 .toList();
@@ -48,7 +43,7 @@ final class Groups {
         this.accumulators = rollup.slots().stream()
                 .map(slot -> factory.create(slot.state()))
                 .toList();
-        this.stateColumns = Maps.toMap(rollup.states(), factory::columns);
+
         this.share = split.shares() > 1 && !split.byRowGroup()
                 ? Optional.of(new KeyShare(operators, coders, split.share(), split.shares()))
                 : Optional.empty();
@@ -63,11 +58,12 @@ final class Groups {
         return table.size();
     }
 
-    Set<Expr.Field> stateColumns() {
-        return stateColumns.values().stream().flatMap(List::stream).collect(toImmutableSet());
-    }
-
-    void add(Rows rows, List<Expr> values) {
+    void add(RowGroups.Batch batch) {
+        Rows rows = batch.rows();
+        List<Expr> values = batch.values();
+        if (rows.count() == 0) {
+            return;
+        }
         int[][] codes = new int[coders.size()][];
         Arrays.setAll(
                 codes,
@@ -98,9 +94,7 @@ final class Groups {
         if (groups.length == 0) {
             return;
         }
-        List<Vector> state = requireNonNull(stateColumns.get(feed.stored())).stream()
-                .map(column -> evaluator.evaluate(rows, column))
-                .toList();
+        List<Vector> state = source.state(rows, feed.stored());
         if (feed.value().isPresent()) {
             accumulator.add(
                     groups,
@@ -119,9 +113,20 @@ final class Groups {
         return Results.of(
                 result.function(),
                 result.type(),
-                result.slots().stream()
-                        .map(slot -> accumulators.get(slot).state(groups))
-                        .toList());
+                result.fractions(),
+                result.slots().stream().map(accumulators::get).toList(),
+                groups);
+    }
+
+    /** Returns the keys and sums of a roll-up of top-N lists, or nothing if they are neither proved nor allowed to be approximate. */
+    Optional<Page> top(boolean approximate, Type keyType) {
+        return ((TopAccumulator) accumulators.getFirst())
+                .first(
+                        0,
+                        rollup.wanted().limit(),
+                        approximate,
+                        keyType,
+                        rollup.results().getFirst().type());
     }
 
     long retainedBytes() {

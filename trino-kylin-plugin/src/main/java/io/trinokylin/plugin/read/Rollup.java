@@ -1,6 +1,7 @@
 package io.trinokylin.plugin.read;
 
 import io.trino.spi.type.Type;
+import io.trinokylin.plugin.query.Wanted;
 import io.trinokylin.store.measure.MeasureFunction;
 import io.trinokylin.store.measure.State;
 import io.trinokylin.store.measure.StoredState;
@@ -8,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** How cuboid rows become a query's groups. Positions refer to a {@link CubeSplit.Reading}'s values, which begin with the keys. */
-public record Rollup(List<Type> keyTypes, List<Slot> slots, List<Result> results) {
+public record Rollup(List<Type> keyTypes, List<Slot> slots, List<Result> results, Wanted wanted) {
     /** One state per group, of the given kind and argument types. */
     public record Slot(StoredState state, List<Feed> feeds) {}
 
@@ -27,8 +28,8 @@ public record Rollup(List<Type> keyTypes, List<Slot> slots, List<Result> results
         }
     }
 
-    /** An aggregate, and the slots that it is computed from. */
-    public record Result(MeasureFunction function, Type type, List<Integer> slots) {}
+    /** An aggregate, the slots that it is computed from, and the fractions of a percentile. */
+    public record Result(MeasureFunction function, Type type, List<Integer> slots, List<Double> fractions) {}
 
     /** Returns the stored states that are read. */
     public List<StoredState> states() {

@@ -3,10 +3,13 @@ package io.trinokylin.plugin.rollup;
 import static com.google.common.base.Throwables.throwIfUnchecked;
 
 import io.trino.spi.block.Block;
+import io.trino.spi.block.ValueBlock;
 import io.trino.spi.function.InvocationConvention;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeOperators;
 import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** Trino's own 64-bit hashes, which are equal for values that GROUP BY takes as one. */
 public final class Hashes {
@@ -34,5 +37,22 @@ public final class Hashes {
                 throw new IllegalStateException(e);
             }
         };
+    }
+
+    /** Hashes a column, and each entry of a dictionary only once. */
+    public static long[] ofAll(TypeOperators operators, Vector column) {
+        Hasher hasher = of(operators, column.type());
+        Block block = column.block();
+        ValueBlock entries = block.getUnderlyingValueBlock();
+        long[] hashes = new long[block.getPositionCount()];
+        if (entries.getPositionCount() < hashes.length) {
+            long[] byEntry = IntStream.range(0, entries.getPositionCount())
+                    .mapToLong(entry -> hasher.hash(entries, entry))
+                    .toArray();
+            Arrays.setAll(hashes, row -> byEntry[block.getUnderlyingValuePosition(row)]);
+        } else {
+            Arrays.setAll(hashes, row -> hasher.hash(block, row));
+        }
+        return hashes;
     }
 }

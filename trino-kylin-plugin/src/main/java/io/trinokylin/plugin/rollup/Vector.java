@@ -1,5 +1,8 @@
 package io.trinokylin.plugin.rollup;
 
+import static io.trino.spi.type.DoubleType.DOUBLE;
+import static io.trino.spi.type.RealType.REAL;
+
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.block.DictionaryBlock;
@@ -7,7 +10,10 @@ import io.trino.spi.block.IntArrayBlock;
 import io.trino.spi.block.LongArrayBlock;
 import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.block.ValueBlock;
+import io.trino.spi.type.DecimalType;
+import io.trino.spi.type.Decimals;
 import io.trino.spi.type.Type;
+import io.trino.spi.type.TypeUtils;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +74,37 @@ public final class Vector {
             bits = values;
         }
         return bits;
+    }
+
+    /** Returns bits that are equal for values that DISTINCT takes as one: there is one zero and one NaN. */
+    public long[] distinctBits() {
+        return TypeUtils.typeHasNaN(type)
+                ? Arrays.stream(doubles())
+                        .mapToLong(value -> Double.doubleToLongBits(value + 0.0))
+                        .toArray()
+                : bits();
+    }
+
+    /** Returns the values of a numeric type, with zero for NULL. */
+    public double[] doubles() {
+        double[] values = new double[block.getPositionCount()];
+        if (type instanceof DecimalType decimal) {
+            Arrays.setAll(
+                    values,
+                    row -> block.isNull(row)
+                            ? 0
+                            : Decimals.readBigDecimal(decimal, block, row).doubleValue());
+            return values;
+        }
+        long[] raw = bits();
+        if (type.equals(DOUBLE)) {
+            Arrays.setAll(values, row -> Double.longBitsToDouble(raw[row]));
+        } else if (type.equals(REAL)) {
+            Arrays.setAll(values, row -> Float.intBitsToFloat((int) raw[row]));
+        } else {
+            Arrays.setAll(values, row -> (double) raw[row]);
+        }
+        return values;
     }
 
     /** Returns which rows are NULL, or null if none is. */

@@ -1,7 +1,6 @@
 package io.trinokylin.plugin.scan;
 
 import io.trino.spi.Page;
-import io.trino.spi.block.Block;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.SourcePage;
 import java.io.IOException;
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The bookkeeping that this connector's page sources share. A subclass does a bounded amount of work per call. */
 public abstract class BatchPageSource implements ConnectorPageSource {
     private boolean finished;
-    private long bytes;
+
     private long nanos;
 
     /** Returns the next page, or null if there is none yet. Calls {@link #finish} when there will be no more. */
@@ -20,22 +19,12 @@ public abstract class BatchPageSource implements ConnectorPageSource {
         finished = true;
     }
 
-    protected final Block count(Block block) {
-        bytes += block.getSizeInBytes();
-        return block;
-    }
-
     @Override
     public final @Nullable SourcePage getNextSourcePage() {
         long start = System.nanoTime();
         Page page = finished ? null : nextPage();
         nanos += System.nanoTime() - start;
         return page == null ? null : SourcePage.create(page);
-    }
-
-    @Override
-    public long getCompletedBytes() {
-        return bytes;
     }
 
     @Override

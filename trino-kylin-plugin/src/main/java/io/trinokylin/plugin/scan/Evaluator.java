@@ -177,7 +177,7 @@ public final class Evaluator {
                 () -> index.find(join.foreignKey().stream()
                         .map(key -> evaluate(rows, key))
                         .toList()));
-        return field.equals(join.matched())
+        return field.equals(LookupJoin.matched(join.relation()))
                 ? matched(matches, index.missing())
                 : Rows.gather(snapshotColumn(join, field), matches);
     }

@@ -1,5 +1,6 @@
 package io.trinokylin.plugin.scan;
 
+import static io.trino.spi.expression.StandardFunctions.COALESCE_FUNCTION_NAME;
 import static java.util.Objects.requireNonNull;
 
 import io.trino.spi.connector.ConnectorExpressionEvaluator;
@@ -38,7 +39,9 @@ final class Interpreter {
             case Apply apply
             when apply.calls(Exprs.CASE) ->
                 prepareCase(apply.arguments().stream().map(this::prepare).toList());
-            case Apply apply when apply.calls(COALESCE_FUNCTION_NAME) -> prepareCoalesce(apply.arguments().stream().map(this::prepare).toList());
+            case Apply apply
+            when apply.calls(COALESCE_FUNCTION_NAME) ->
+                prepareCoalesce(apply.arguments().stream().map(this::prepare).toList());
             case Apply apply -> prepareCall(apply);
         };
     }

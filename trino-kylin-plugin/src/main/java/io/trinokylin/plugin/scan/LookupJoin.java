@@ -47,7 +47,7 @@ public record LookupJoin(
     }
 
     /** Returns a column that says whether the row found a match. */
-    public Expr.Field matched() {
+    public static Expr.Field matched(String relation) {
         return new Expr.Field(relation, MATCHED, BOOLEAN);
     }
 

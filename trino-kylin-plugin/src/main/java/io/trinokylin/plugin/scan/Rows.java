@@ -86,4 +86,13 @@ public final class Rows {
         }
         return gathered;
     }
+
+    /** Readies a block for Trino, which would size, and may keep, the whole of a dictionary that is larger than the block. */
+    public static Block compact(Block block) {
+        return block instanceof DictionaryBlock indexed
+                        && indexed.getDictionary().getPositionCount() > block.getPositionCount()
+                ? indexed.getDictionary()
+                        .copyPositions(indexed.getRawIds(), indexed.getRawIdsOffset(), block.getPositionCount())
+                : block;
+    }
 }

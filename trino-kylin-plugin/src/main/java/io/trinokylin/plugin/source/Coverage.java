@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Accounts for every file that Hive would read for a query: its rows must be in exactly the segments returned, and
@@ -46,7 +47,14 @@ public record Coverage(
                         describe(file.getValue().partition()),
                         cube.saved().name());
             }
-            checkBuilt(holders);
+            Optional<String> unbuilt = unbuilt(holders);
+            if (unbuilt.isPresent()) {
+                throw new NoMatch(
+                        NoMatch.Stage.FRESHNESS,
+                        "the %s rows are not built. Run: cube-builder sync %s",
+                        unbuilt.get(),
+                        cube.saved().name());
+            }
             holders.forEach(holder -> holding.add(holder.segment()));
         }
         List<SegmentView> used = new ArrayList<>();
@@ -66,10 +74,25 @@ public record Coverage(
         return used;
     }
 
-    private void checkBuilt(List<CubeView.Holder> holders) throws NoMatch {
+    /** Returns the partitions whose rows the segments do not hold as they are now. */
+    public List<String> outdatedPartitions(Listing listing) {
+        return Stream.concat(
+                        listing.files().entrySet().stream()
+                                .filter(file -> cube.holders(file.getKey()).isEmpty()
+                                        || unbuilt(cube.holders(file.getKey())).isPresent())
+                                .map(file -> file.getValue().partition()),
+                        cube.segments().stream()
+                                .flatMap(view -> gone(view, listing))
+                                .map(SourceFile::partition))
+                .distinct()
+                .toList();
+    }
+
+    /** Names a range in which a file has rows that the query may see and that no segment holds. */
+    private Optional<String> unbuilt(List<CubeView.Holder> holders) {
         Span span = holders.getFirst().file().span();
         if (span.within(holders.getFirst().segment().segment().range())) {
-            return;
+            return Optional.empty();
         }
         List<Optional<TimeRange>> built = holders.stream()
                 .map(holder -> holder.segment().segment().range())
@@ -82,30 +105,26 @@ public record Coverage(
         if (span.undated() && !built.contains(Optional.empty())) {
             missing.add(Optional.empty());
         }
-        for (Optional<TimeRange> gap : missing) {
-            if (mayMatch.test(gap)) {
-                throw new NoMatch(
-                        NoMatch.Stage.FRESHNESS,
-                        "the %s rows are not built. Run: cube-builder sync %s",
-                        Segment.name(gap),
-                        cube.saved().name());
-            }
-        }
+        return missing.stream().filter(mayMatch).findFirst().map(Segment::name);
     }
 
     private void checkNothingGone(SegmentView view, Listing listing) throws NoMatch {
-        for (SourceFile file : view.segment().files()) {
-            if (file.content().rows() > 0
-                    && !listing.files().containsKey(file.version())
-                    && isVisible(file.partition())) {
-                throw new NoMatch(
-                        NoMatch.Stage.FRESHNESS,
-                        "%s has lost data that segment %s holds. Run: cube-builder sync %s",
-                        describe(file.partition()),
-                        view.segment().name(),
-                        cube.saved().name());
-            }
+        Optional<SourceFile> gone = gone(view, listing).findFirst();
+        if (gone.isPresent()) {
+            throw new NoMatch(
+                    NoMatch.Stage.FRESHNESS,
+                    "%s has lost data that segment %s holds. Run: cube-builder sync %s",
+                    describe(gone.get().partition()),
+                    view.segment().name(),
+                    cube.saved().name());
         }
+    }
+
+    private Stream<SourceFile> gone(SegmentView view, Listing listing) {
+        return view.segment().files().stream()
+                .filter(file -> file.content().rows() > 0
+                        && !listing.files().containsKey(file.version())
+                        && isVisible(file.partition()));
     }
 
     private boolean isVisible(String partition) {

@@ -89,13 +89,9 @@ public final class SourceLister {
         HiveTableHandle table = (HiveTableHandle) hive.getTableHandle(
                 session, new SchemaTableName(name.schema(), name.name()), Optional.empty(), Optional.empty());
         if (table == null) {
-            boolean view =
-                    hive.getMetastore().getTable(name.schema(), name.name()).isPresent();
-            throw view
-                    ? new TrinoException(NOT_SUPPORTED, name + " is a view. Name the tables under it instead")
-                    : new TrinoException(
-                            StandardErrorCode.TABLE_NOT_FOUND,
-                            "Table %s does not exist. Check its schema and its name".formatted(name));
+            throw new TrinoException(
+                    StandardErrorCode.TABLE_NOT_FOUND,
+                    "Table %s does not exist. Check its schema and its name".formatted(name));
         }
         if (AcidTables.isTransactionalTable(table.getTableParameters().orElseThrow())) {
             throw new TrinoException(

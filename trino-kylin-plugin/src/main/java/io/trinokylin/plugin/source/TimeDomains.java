@@ -11,6 +11,7 @@ import io.trino.spi.type.LongTimestamp;
 import io.trino.spi.type.TimestampType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.VarcharType;
+import io.trinokylin.plugin.expr.Exprs;
 import io.trinokylin.store.time.TimeAxis;
 import io.trinokylin.store.time.TimeRange;
 import java.time.LocalDateTime;
@@ -26,35 +27,32 @@ public final class TimeDomains {
             return Domain.all(type);
         }
         TimeRange bounds = range.orElse(TimeRange.ALL);
-        Optional<Object> low = value(axis, axis.columnGrain().truncate(bounds.start()), type);
-        Optional<Object> high = value(axis, bounds.end(), type);
-        if (low.isEmpty() || (range.isEmpty() && high.isEmpty())) {
-            return Domain.all(type);
-        }
         // With a time of day, a day is shared by the ranges on either side of any moment in it, midnight too.
-        boolean shared = axis.timeOfDay().isPresent();
-        Range within = high.map(end -> Range.range(type, low.get(), true, end, shared))
-                .orElse(Range.greaterThanOrEqual(type, low.get()));
-        Domain dated = Domain.create(ValueSet.ofRanges(within), false);
+        ValueSet values = from(axis, axis.columnGrain().truncate(bounds.start()), true, type)
+                .subtract(from(axis, bounds.end(), axis.timeOfDay().isEmpty(), type));
+        Domain dated = Domain.create(values, false);
         return range.isPresent() ? dated : dated.complement();
     }
 
-    /** Returns nothing if the column's type cannot hold the time. */
-    private static Optional<Object> value(TimeAxis axis, LocalDateTime time, Type type) {
+    /** Returns the values from that of a time on. */
+    private static ValueSet from(TimeAxis axis, LocalDateTime time, boolean included, Type type) {
+        Object value = value(axis, time, type);
+        if (Exprs.isInteger(type)
+                && Math.abs((long) value) > (long) type.getRange().orElseThrow().getMax()) {
+            return (long) value < 0 ? ValueSet.all(type) : ValueSet.none(type);
+        }
+        return ValueSet.ofRanges(included ? Range.greaterThanOrEqual(type, value) : Range.greaterThan(type, value));
+    }
+
+    private static Object value(TimeAxis axis, LocalDateTime time, Type type) {
         if (type.equals(DATE)) {
-            return Optional.of(time.toLocalDate().toEpochDay());
+            return time.toLocalDate().toEpochDay();
         }
         if (type instanceof TimestampType timestamp) {
             long micros = TimeRange.toMillis(time) * 1000;
-            return Optional.of(timestamp.isShort() ? (Object) micros : new LongTimestamp(micros, 0));
+            return timestamp.isShort() ? (Object) micros : new LongTimestamp(micros, 0);
         }
         String text = axis.format().format(time);
-        if (type instanceof VarcharType) {
-            return Optional.of(utf8Slice(text));
-        }
-        long number = Long.parseLong(text);
-        return Math.abs(number) <= (long) type.getRange().orElseThrow().getMax()
-                ? Optional.of(number)
-                : Optional.empty();
+        return type instanceof VarcharType ? utf8Slice(text) : (Object) Long.parseLong(text);
     }
 }

@@ -1,0 +1,69 @@
+package io.trinokylin.store.db;
+
+import static com.google.common.base.Preconditions.checkState;
+import static io.airlift.json.JsonCodec.jsonCodec;
+import static java.util.stream.Collectors.toSet;
+
+import io.airlift.json.JsonCodec;
+import io.trinokylin.store.job.Lease;
+import io.trinokylin.store.model.Formula;
+import io.trinokylin.store.segment.DataFile;
+import io.trinokylin.store.segment.StoredTable;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Each cube's dictionaries, which number the values that bitmaps cannot hold as they are. A dictionary only grows, and
+ * lives as long as its cube, so a number means the same in every segment.
+ */
+public final class Dictionaries {
+    private static final JsonCodec<StoredTable> CODEC = jsonCodec(StoredTable.class);
+
+    private final Database database;
+
+    Dictionaries(Database database) {
+        this.database = database;
+    }
+
+    public Optional<StoredTable> find(SavedCube cube, Formula encoded) {
+        return database.read(handle -> find(handle, id(cube, encoded)));
+    }
+
+    /** Saves a dictionary that extends the given one, provided that nobody has extended that meanwhile. */
+    public void extend(Lease lease, SavedCube cube, Formula encoded, Optional<StoredTable> base, StoredTable extended) {
+        String id = id(cube, encoded);
+        database.write(handle -> {
+            Jobs.check(handle, lease);
+            checkState(find(handle, id).equals(base), "The dictionary of %s has changed", encoded.sql());
+            Directories.release(handle, id);
+            Directories.use(
+                    handle,
+                    id,
+                    extended.files().stream().map(DataFile::directory).collect(toSet()));
+            return handle.execute(
+                    "INSERT INTO dictionaries VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET content = excluded.content",
+                    id,
+                    cube.id(),
+                    CODEC.toJson(extended));
+        });
+    }
+
+    static void deleteAll(Handle handle, String cubeId) {
+        handle.select("SELECT id FROM dictionaries WHERE cube_id = ?", cubeId)
+                .mapTo(String.class)
+                .list()
+                .forEach(id -> Directories.release(handle, id));
+        handle.execute("DELETE FROM dictionaries WHERE cube_id = ?", cubeId);
+    }
+
+    private static String id(SavedCube cube, Formula encoded) {
+        return cube.id() + "/" + encoded.id();
+    }
+
+    private static Optional<StoredTable> find(Handle handle, String id) {
+        return handle.select("SELECT content FROM dictionaries WHERE id = ?", id)
+                .mapTo(String.class)
+                .findOne()
+                .map(CODEC::fromJson);
+    }
+}

@@ -1,0 +1,89 @@
+package io.trinokylin.plugin.function;
+
+import io.airlift.slice.Slice;
+import io.trino.spi.block.BlockBuilder;
+import io.trino.spi.block.ValueBlock;
+import io.trino.spi.function.AggregationFunction;
+import io.trino.spi.function.AggregationState;
+import io.trino.spi.function.BlockIndex;
+import io.trino.spi.function.BlockPosition;
+import io.trino.spi.function.CombineFunction;
+import io.trino.spi.function.InputFunction;
+import io.trino.spi.function.OutputFunction;
+import io.trino.spi.function.ScalarFunction;
+import io.trino.spi.function.SqlType;
+import io.trino.spi.function.TypeParameter;
+import io.trino.spi.type.StandardTypes;
+import io.trino.spi.type.Type;
+import io.trinokylin.plugin.measure.Sketches;
+import io.trinokylin.plugin.rollup.Vector;
+
+/** The hidden functions with which the add-on splits a distinct count or a percentile into stages. */
+public final class SketchFunctions {
+    /** Takes a value, the name of the aggregate that is being split, and its standard error. */
+    public static final String STATE = "$sketch";
+
+    private SketchFunctions() {}
+
+    /** Gives on raw rows what a cube gives from its stored states. */
+    @AggregationFunction(value = STATE, hidden = true)
+    public static final class Collect {
+        private Collect() {}
+
+        @InputFunction
+        @TypeParameter("T")
+        public static void input(
+                @TypeParameter("T") Type type,
+                @AggregationState SketchState state,
+                @BlockPosition @SqlType("T") ValueBlock values,
+                @BlockIndex int row,
+                @SqlType(StandardTypes.VARCHAR) Slice function,
+                @SqlType(StandardTypes.DOUBLE) double error) {
+            state.add(() -> Sketches.of(function.toStringUtf8(), error), new Vector(type, values.getRegion(row, 1)));
+        }
+
+        @CombineFunction
+        public static void combine(@AggregationState SketchState state, @AggregationState SketchState other) {
+            state.merge(other.state());
+        }
+
+        @OutputFunction(StandardTypes.VARBINARY)
+        public static void output(@AggregationState SketchState state, BlockBuilder out) {
+            state.write(out);
+        }
+    }
+
+    /** Merges states. */
+    @AggregationFunction(value = "$sketch_merge", hidden = true)
+    public static final class Merge {
+        private Merge() {}
+
+        @InputFunction
+        public static void input(@AggregationState SketchState state, @SqlType(StandardTypes.VARBINARY) Slice other) {
+            state.merge(other);
+        }
+
+        @CombineFunction
+        public static void combine(@AggregationState SketchState state, @AggregationState SketchState other) {
+            state.merge(other.state());
+        }
+
+        @OutputFunction(StandardTypes.VARBINARY)
+        public static void output(@AggregationState SketchState state, BlockBuilder out) {
+            state.write(out);
+        }
+    }
+
+    @ScalarFunction(value = "$sketch_count", hidden = true)
+    @SqlType(StandardTypes.BIGINT)
+    public static long count(@SqlType(StandardTypes.VARBINARY) Slice state) {
+        return Sketches.like(state).merge(0, state).count();
+    }
+
+    @ScalarFunction(value = "$sketch_percentile", hidden = true)
+    @SqlType(StandardTypes.DOUBLE)
+    public static double percentile(
+            @SqlType(StandardTypes.VARBINARY) Slice state, @SqlType(StandardTypes.DOUBLE) double fraction) {
+        return Sketches.like(state).merge(0, state).percentile(fraction);
+    }
+}

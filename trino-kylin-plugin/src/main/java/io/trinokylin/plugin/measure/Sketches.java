@@ -1,0 +1,112 @@
+package io.trinokylin.plugin.measure;
+
+import static io.trino.spi.type.BigintType.BIGINT;
+import static io.trino.spi.type.DoubleType.DOUBLE;
+import static io.trino.spi.type.VarbinaryType.VARBINARY;
+
+import com.google.common.primitives.Bytes;
+import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.BlockBuilder;
+import io.trino.spi.type.TypeOperators;
+import io.trino.spi.type.TypeUtils;
+import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.store.measure.MeasureFunction;
+import io.trinokylin.store.measure.StateKind;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Bitmaps and sketches of one kind, as they travel through a query that the add-on has split: a byte for the kind, then
+ * the state as a cuboid stores it.
+ */
+public final class Sketches {
+    private static final TypeOperators OPERATORS = new TypeOperators();
+
+    /** A union keeps the precision of its coarsest input, so this only needs to be the finest that a query can ask for. */
+    private static final int MOST_REGISTER_BITS = 16;
+
+    private final StateKind kind;
+    private final ObjectAccumulator<?> states;
+
+    private Sketches(StateKind kind, int registerBits) {
+        this.kind = kind;
+        this.states = switch (kind) {
+            case HLL -> new HllAccumulator(registerBits, OPERATORS);
+            case QUANTILES -> new QuantilesAccumulator();
+            default ->
+                new BitmapAccumulator((_, _, _) -> {
+                    throw new IllegalArgumentException("Only values that are their own numbers can travel in a bitmap");
+                });
+        };
+    }
+
+    /** Returns empty states for an aggregate function. */
+    public static Sketches of(String function, double error) {
+        return new Sketches(
+                MeasureFunction.of(function, function.equals("count"))
+                        .orElseThrow()
+                        .kinds()
+                        .getFirst(),
+                MeasureFunction.registerBits(error).orElse(MOST_REGISTER_BITS));
+    }
+
+    /** Returns empty states of the same kind as a travelling one. */
+    public static Sketches like(Slice state) {
+        return new Sketches(StateKind.values()[state.getByte(0)], MOST_REGISTER_BITS);
+    }
+
+    public void add(int group, Vector value) {
+        states.grow(group + 1);
+        states.add(new int[] {group}, List.of(value));
+    }
+
+    public Sketches merge(int group, Slice state) {
+        states.grow(group + 1);
+        states.merge(
+                new int[] {group},
+                List.of(new Vector(
+                        VARBINARY, TypeUtils.writeNativeValue(VARBINARY, state.slice(1, state.length() - 1)))));
+        return this;
+    }
+
+    /** Returns a group's state, or null if it has had no value. */
+    public @Nullable Slice state(int group) {
+        states.grow(group + 1);
+        return (Slice) TypeUtils.readNativeValue(VARBINARY, travelling(kind, states, new int[] {group}), 0);
+    }
+
+    /** Returns the first group's number of distinct values. */
+    public long count() {
+        return BIGINT.getLong(
+                states instanceof HllAccumulator sketch
+                        ? sketch.estimates(new int[1])
+                        : ((BitmapAccumulator) states).counts(new int[1]),
+                0);
+    }
+
+    public double percentile(double fraction) {
+        return DOUBLE.getDouble(((QuantilesAccumulator) states).percentiles(DOUBLE, List.of(fraction), new int[1]), 0);
+    }
+
+    public long retainedBytes() {
+        return states.retainedBytes();
+    }
+
+    static Block travelling(StateKind kind, Accumulator states, int[] groups) {
+        Block stored = states.state(groups).getFirst().block();
+        BlockBuilder marked = VARBINARY.createBlockBuilder(null, groups.length);
+        for (int row = 0; row < groups.length; row++) {
+            TypeUtils.writeNativeValue(
+                    VARBINARY,
+                    marked,
+                    stored.isNull(row)
+                            ? null
+                            : Slices.wrappedBuffer(Bytes.concat(
+                                    new byte[] {(byte) kind.ordinal()},
+                                    VARBINARY.getSlice(stored, row).getBytes())));
+        }
+        return marked.build();
+    }
+}

@@ -1,0 +1,155 @@
+package io.trinokylin.plugin.measure;
+
+import static io.trino.spi.type.BigintType.BIGINT;
+import static io.trino.spi.type.DoubleType.DOUBLE;
+import static io.trino.spi.type.TypeUtils.writeNativeValue;
+
+import io.airlift.slice.DynamicSliceOutput;
+import io.airlift.slice.Slice;
+import io.airlift.slice.SliceInput;
+import io.trino.spi.BlocksHashFactory;
+import io.trino.spi.Page;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.BlockBuilder;
+import io.trino.spi.type.Int128;
+import io.trino.spi.type.Type;
+import io.trinokylin.plugin.rollup.Coder;
+import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.scan.Rows;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+
+/** Sums a value by a key, and stores twice N of the greatest sums, so that a merge can often still prove its first N. */
+public final class TopAccumulator extends ObjectAccumulator<KeySums> {
+    private final int kept;
+    private final Coder coder;
+    private final KeySums.Algebra algebra;
+
+    TopAccumulator(int size, Type valueType, Type keyType, BlocksHashFactory hashes) {
+        this.kept = 2 * size;
+        this.coder = Coder.grouping(keyType, hashes);
+        this.algebra = new KeySums.Algebra(valueType.equals(DOUBLE));
+    }
+
+    @Override
+    public void add(int[] groups, List<Vector> arguments) {
+        long[] values = arguments.get(0).bits();
+        boolean[] nulls = arguments.get(0).nulls();
+        int[] keys = coder.encode(arguments.get(1).block());
+        for (int row = 0; row < groups.length; row++) {
+            at(groups[row]).add(keys[row], nulls != null && nulls[row] ? KeySums.NO_SUM : algebra.term(values[row]));
+        }
+    }
+
+    /**
+     * Returns keys and their sums among which are one group's first so many, and all that tie with them.
+     *
+     * @param approximate whether to return the greatest partial sums when no more is known
+     * @return nothing if it cannot be proved that no other key belongs there
+     */
+    public Optional<Page> first(int group, int count, boolean approximate, Type keyType, Type sumType) {
+        KeySums.Ranking ranking = at(group).top(Integer.MAX_VALUE, true);
+        long[] exact = ranking.sums();
+        OptionalLong floor = ranking.floor();
+        int[] sure = IntStream.range(0, exact.length)
+                .filter(index -> floor.isEmpty() || algebra.compare(exact[index], floor.getAsLong()) > 0)
+                .toArray();
+        if (floor.isPresent() && sure.length < count) {
+            if (!approximate) {
+                return Optional.empty();
+            }
+            ranking = at(group).top(count, false);
+            sure = IntStream.range(0, ranking.keys().length).toArray();
+        }
+        BlockBuilder sums = sumType.createBlockBuilder(null, sure.length);
+        for (int index : sure) {
+            long sum = ranking.sums()[index];
+            Object value = sumType.equals(DOUBLE)
+                    ? (Object) Double.longBitsToDouble(sum)
+                    : sumType.equals(BIGINT) ? (Object) sum : Int128.valueOf(sum);
+            writeNativeValue(sumType, sums, sum == KeySums.NO_SUM ? null : value);
+        }
+        return Optional.of(new Page(
+                Results.retype(new Vector(coder.type(), coder.decode(Rows.gather(ranking.keys(), sure))), keyType),
+                sums.build()));
+    }
+
+    @Override
+    public List<Vector> stored(int[] groups) {
+        return write(groups, sums -> serialize(sums.top(kept, true)));
+    }
+
+    @Override
+    KeySums create() {
+        return new KeySums(algebra);
+    }
+
+    @Override
+    Slice serialize(KeySums sums) {
+        return serialize(sums.top(Integer.MAX_VALUE, true));
+    }
+
+    /** The count and the floor, then the sums, then the keys, each after a byte that says whether it is NULL. */
+    private Slice serialize(KeySums.Ranking ranking) {
+        DynamicSliceOutput output = new DynamicSliceOutput(16 + 17 * ranking.keys().length);
+        output.appendInt(ranking.keys().length)
+                .appendByte(ranking.floor().isPresent() ? 1 : 0)
+                .appendLong(ranking.floor().orElse(0))
+                .writeLongs(ranking.sums());
+        Vector keys = new Vector(coder.type(), coder.decode(ranking.keys()));
+        long[] bits = Vector.fitsInBits(coder.type()) ? keys.bits() : null;
+        boolean[] nulls = keys.nulls();
+        for (int index = 0; index < ranking.keys().length; index++) {
+            boolean isNull = nulls != null && nulls[index];
+            output.writeBoolean(isNull);
+            if (bits != null) {
+                output.writeLong(bits[index]);
+            } else if (!isNull) {
+                Slice key = coder.type().getSlice(keys.block(), index);
+                output.appendInt(key.length()).writeBytes(key);
+            }
+        }
+        return output.slice();
+    }
+
+    @Override
+    void merge(KeySums target, Slice stored) {
+        SliceInput input = stored.getInput();
+        long[] sums = new long[input.readInt()];
+        boolean cut = input.readBoolean();
+        long floor = input.readLong();
+        input.readLongs(sums);
+        target.addAll(
+                coder.encode(readKeys(input, sums.length)), sums, cut ? OptionalLong.of(floor) : OptionalLong.empty());
+    }
+
+    private Block readKeys(SliceInput input, int count) {
+        Type type = coder.type();
+        if (Vector.fitsInBits(type)) {
+            long[] bits = new long[count];
+            boolean[] nulls = new boolean[count];
+            for (int index = 0; index < count; index++) {
+                nulls[index] = input.readBoolean();
+                bits[index] = input.readLong();
+            }
+            return Vector.toBlock(type, bits, nulls);
+        }
+        BlockBuilder keys = type.createBlockBuilder(null, count);
+        for (int index = 0; index < count; index++) {
+            writeNativeValue(type, keys, input.readBoolean() ? null : input.readSlice(input.readInt()));
+        }
+        return keys.build();
+    }
+
+    @Override
+    long bytes(KeySums sums) {
+        return sums.bytes();
+    }
+
+    @Override
+    public long retainedBytes() {
+        return super.retainedBytes() + coder.retainedBytes();
+    }
+}

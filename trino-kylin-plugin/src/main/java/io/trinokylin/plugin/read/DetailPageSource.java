@@ -1,0 +1,74 @@
+package io.trinokylin.plugin.read;
+
+import io.trino.spi.Page;
+import io.trino.spi.block.Block;
+import io.trinokylin.plugin.scan.BatchPageSource;
+import io.trinokylin.plugin.scan.Rows;
+import io.trinokylin.store.measure.State;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Returns the source rows that a table index stands for: each of its rows as many times as its count says. */
+final class DetailPageSource extends BatchPageSource {
+    private final RowGroups rowGroups;
+    private final List<OutputColumn> columns;
+    private List<Block> blocks = List.of();
+    private long[] counts = new long[0];
+    private int row;
+    private long repeated;
+
+    DetailPageSource(RowGroups rowGroups, List<OutputColumn> columns) {
+        this.rowGroups = rowGroups;
+        this.columns = columns;
+    }
+
+    @Override
+    protected @Nullable Page nextPage() {
+        if (row < counts.length) {
+            IntArrayList positions = new IntArrayList();
+            while (row < counts.length && positions.size() < CubePageSource.PAGE_ROWS) {
+                positions.add(row);
+                if (++repeated == counts[row]) {
+                    repeated = 0;
+                    row++;
+                }
+            }
+            return new Page(
+                    positions.size(),
+                    blocks.stream()
+                            .map(block -> Rows.compact(Rows.gather(block, positions.toIntArray())))
+                            .toArray(Block[]::new));
+        }
+        if (!rowGroups.hasNext()) {
+            finish();
+            return null;
+        }
+        RowGroups.Batch batch = rowGroups.next();
+        if (batch.rows().count() > 0) {
+            blocks = columns.stream()
+                    .map(column -> rowGroups
+                            .evaluator()
+                            .evaluate(batch.rows(), batch.values().get(column.index()))
+                            .block())
+                    .toList();
+            counts = rowGroups
+                    .state(batch.rows(), State.ROWS.stored())
+                    .getFirst()
+                    .bits();
+            row = 0;
+        }
+        return null;
+    }
+
+    @Override
+    public long getCompletedBytes() {
+        return rowGroups.bytesRead();
+    }
+
+    @Override
+    public OptionalLong getCompletedPositions() {
+        return OptionalLong.of(rowGroups.rowsRead());
+    }
+}
