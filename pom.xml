@@ -23,6 +23,7 @@
         <module>distribution/server</module>
         <module>distribution/hive</module>
         <module>distribution/tpch</module>
+        <module>distribution/tpcds</module>
         <module>distribution/hdfs</module>
         <module>testing</module>
     </modules>

@@ -29,6 +29,19 @@
             <scope>runtime</scope>
         </dependency>
         <dependency>
+            <!-- The last release that publishes the texts of Trino's TPC queries, from when it was PrestoSQL. -->
+            <groupId>io.prestosql</groupId>
+            <artifactId>presto-benchto-benchmarks</artifactId>
+            <version>350</version>
+            <scope>test</scope>
+            <exclusions>
+                <exclusion>
+                    <groupId>*</groupId>
+                    <artifactId>*</artifactId>
+                </exclusion>
+            </exclusions>
+        </dependency>
+        <dependency>
             <groupId>com.icegreen</groupId>
             <artifactId>greenmail</artifactId>
             <version>2.1.13</version>

@@ -12,6 +12,7 @@ import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.db.Store;
 import java.net.URI;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -23,13 +24,20 @@ public final class Workspace implements AutoCloseable {
     private final Optional<URI> server;
     private final String catalog;
     private final String project;
+    private final Optional<String> user;
     private final Consumer<String> notes;
     private @Nullable Store store;
     private @Nullable EmbeddedTrino embedded;
     private @Nullable JobService jobs;
 
     /** Creates a workspace. What the user should know, but is no result, goes to the notes. */
-    public Workspace(Home home, Optional<URI> server, String catalog, String project, Consumer<String> notes) {
+    public Workspace(
+            Home home,
+            Optional<URI> server,
+            String catalog,
+            String project,
+            Optional<String> user,
+            Consumer<String> notes) {
         server.filter(url -> url.getHost() == null
                         || !Set.of("http", "https").contains(String.valueOf(url.getScheme()))
                         || url.getUserInfo() != null)
@@ -41,6 +49,7 @@ public final class Workspace implements AutoCloseable {
         this.server = server;
         this.catalog = catalog;
         this.project = project;
+        this.user = user;
         this.notes = notes;
     }
 
@@ -71,7 +80,8 @@ public final class Workspace implements AutoCloseable {
     }
 
     public Endpoint endpoint() {
-        return new Endpoint(this::url, catalog, home.connection());
+        return new Endpoint(this::url, catalog, home.connection())
+                .with(user.map(name -> Map.of("user", name)).orElse(Map.of()));
     }
 
     private synchronized URI url() {

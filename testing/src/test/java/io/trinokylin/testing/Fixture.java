@@ -35,6 +35,9 @@ final class Fixture {
         STOCK
     }
 
+    /** Moves a short fraction, such as 0.125, off the very point at which its rounding would flip. */
+    private static final double OFF_TIES = 1 + 1e-12;
+
     final String name;
     private final String catalog;
     private final Map<String, String> properties;
@@ -150,7 +153,7 @@ final class Fixture {
                 .map(row -> row.stream()
                         .map(value -> switch (value) {
                             case null -> "NULL";
-                            case Double number -> String.format(ENGLISH, "%.9e", number + 0.0);
+                            case Double number -> String.format(ENGLISH, "%.9e", number * OFF_TIES + 0.0);
                             case Float number -> String.format(ENGLISH, "%.4e", number + 0.0f);
                             default -> value.getClass().getSimpleName() + ":" + value;
                         })

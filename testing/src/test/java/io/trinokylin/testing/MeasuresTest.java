@@ -131,6 +131,7 @@ class MeasuresTest {
     @Test
     void topNAnswersOnlyWhatItCanProve() {
         String top = "SELECT %1$s, sum(%2$s) FROM tops %3$s GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT %4$d";
+        Fixture approximate = visits.with("sessionProperties", "kylin.approximate_top_n:true");
         check(
                 "tops",
                 "buyers: top_n(sum(price), name, 10)\nratios: top_n(sum(ratio), line * 2, 10)\nsizes: top_n(sum(qty), small, 100)",
@@ -146,11 +147,12 @@ class MeasuresTest {
                     visits.assertHive(top.formatted("name", "price", "WHERE line < 3", 10), "do not prove");
                     visits.assertRight(top.formatted("name", "price", "WHERE dt = DATE '2024-01-07'", 5)
                             .replace("DESC", "ASC"));
-                    assertThat(visits.with("sessionProperties", "kylin.approximate_top_n:true")
-                                    .required(Mode.ADD_ON, top.formatted("name", "price", "WHERE line < 3", 10)))
+                    assertThat(approximate.kylin(Mode.ADD_ON, top.formatted("name", "price", "WHERE line < 3", 10)))
                             .hasSize(10);
                 });
         visits.run("refresh", "tops");
+        assertThat(approximate.required(Mode.ADD_ON, top.formatted("name", "price", "WHERE line < 3", 10)))
+                .hasSize(10);
         visits.assertCube(top.formatted("name", "price", "", 10));
         visits.assertCube(top.formatted("small", "qty", "WHERE channel = 'RAIL'", 50));
     }

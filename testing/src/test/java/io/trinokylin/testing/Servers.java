@@ -57,6 +57,10 @@ final class Servers {
         Files.writeString(
                 catalogs.resolve("secured.properties"), kylin + "hive.security=file\nsecurity.config-file=" + rules);
         Files.writeString(
+                catalogs.resolve("impersonating.properties"),
+                kylin + "fs.hadoop.enabled=true\nhive.hdfs.impersonation.enabled=true");
+        Files.writeString(catalogs.resolve("tpcds.properties"), "connector.name=tpcds");
+        Files.writeString(
                 catalogs.resolve("cramped.properties"),
                 kylin + "kylin.build.max-memory=64kB\nkylin.rollup.rows-per-split=10\nkylin.cache.max-size=1kB");
         Files.writeString(catalogs.resolve("shared.properties"), withStore.apply(POSTGRES.url()));

@@ -111,7 +111,11 @@ class SsbTest {
                                 Mode.ADD_ON,
                                 "SELECT c_nation, count(*) FROM lineorder JOIN customer ON lo_custkey = c_custkey GROUP BY 1 ORDER BY 2 LIMIT 3"))
                 .contains(
-                        "cube=ssb cuboid=[c_region, s_region, c_nation, s_nation, d_year] segments=[1992-01-01, 1998-09-01) top=3");
+                        "cube=ssb cuboid=[c_region, s_region, c_nation, s_nation, d_year] segments=[1992-01-01, 1998-09-01)")
+                .doesNotContain("Fragment 1");
+        assertThat(ssb.explain(
+                        Mode.STOCK, "SELECT lo_discount, count(*) c FROM lineorder GROUP BY 1 ORDER BY c LIMIT 3"))
+                .contains(" top=3");
         assertThat(ssb.query(Mode.ADD_ON, "kylin", "off", "EXPLAIN SELECT count(*) FROM lineorder")
                         .toString())
                 .doesNotContain("cube=");

@@ -2,7 +2,7 @@ package io.trinokylin.planner;
 
 import com.google.common.collect.BiMap;
 import com.google.common.collect.HashBiMap;
-import com.google.common.collect.Iterables;
+import com.google.common.collect.MoreCollectors;
 import io.trino.metadata.TableHandle;
 import io.trino.spi.connector.CatalogSchemaTableName;
 import io.trino.spi.connector.ColumnHandle;
@@ -85,7 +85,7 @@ final class OfferPart {
 
     private static PlanNode without(Planning planning, TableScanNode scan, TupleDomain<ColumnHandle> covered) {
         Map.Entry<ColumnHandle, Domain> part =
-                Iterables.getOnlyElement(covered.getDomains().orElseThrow().entrySet());
+                covered.getDomains().orElseThrow().entrySet().stream().collect(MoreCollectors.onlyElement());
         BiMap<Symbol, ColumnHandle> columns = HashBiMap.create(scan.getAssignments());
         Symbol column = columns.inverse()
                 .computeIfAbsent(

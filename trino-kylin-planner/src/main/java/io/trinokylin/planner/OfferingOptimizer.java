@@ -72,9 +72,11 @@ final class OfferingOptimizer implements PlanOptimizer {
                 context.planOptimizersStatsCollector(),
                 context.tableStatsProvider(),
                 context.runtimeInfoProvider());
-        PlanNode aggregated = new OfferAggregations(groups, subqueries)
-                .rewrite(run(beforePushdown, new OfferAggregations(groups, !subqueries).rewrite(plan), rest));
-        return run(fromPushdown, new OfferRows(planning.offering("rows")).rewrite(aggregated), rest);
+        PlanNode early = new OfferAggregations(groups, !subqueries).rewrite(plan);
+        return Refused.attempt(() -> SingleSplitPlan.of(groups, early)).orElseGet(() -> {
+            PlanNode late = new OfferAggregations(groups, subqueries).rewrite(run(beforePushdown, early, rest));
+            return run(fromPushdown, new OfferRows(planning.offering("rows")).rewrite(late), rest);
+        });
     }
 
     private static PlanNode run(List<PlanOptimizer> optimizers, PlanNode plan, Context context) {

@@ -13,6 +13,7 @@ public final class PlannerModule extends AbstractConfigurationAwareModule {
         if (buildConfigObject(PlannerConfig.class).isEnabled()
                 && buildConfigObject(ServerConfig.class).isCoordinator()) {
             binder.bind(PlanOptimizers.class).to(OfferingPlanOptimizers.class).in(Scopes.SINGLETON);
+            OneFragment.install(binder);
         }
     }
 }

@@ -107,6 +107,7 @@ final class Stages {
             case "sum" ->
                 merge("sum", call.function().signature().getReturnType().equals(REAL) ? sumOfDoubles(call) : call);
             case "avg" -> average(call);
+            case "$sketch" -> merge("$sketch_merge", call);
             case "approx_percentile" -> {
                 Refused.unless(call.arguments().size() == 2);
                 yield scalar(

@@ -18,6 +18,7 @@ public final class KylinConfig {
     private DataSize cacheSize = DataSize.ofBytes(Runtime.getRuntime().maxMemory() / 10);
     private DataSize buildMemory = DataSize.ofBytes(Runtime.getRuntime().maxMemory() / 4);
     private long rowsPerSplit = 1_000_000;
+    private boolean allowPerUserStorage;
 
     @NotEmpty(message = "is missing: set kylin.metadata.url to the store's JDBC URL")
     public String getMetadataUrl() {
@@ -96,6 +97,18 @@ public final class KylinConfig {
     @ConfigDescription("A roll-up of more cuboid rows than this is spread over several splits")
     public KylinConfig setRowsPerSplit(long rowsPerSplit) {
         this.rowsPerSplit = rowsPerSplit;
+        return this;
+    }
+
+    public boolean isAllowPerUserStorage() {
+        return allowPerUserStorage;
+    }
+
+    @Config("kylin.allow-per-user-storage")
+    @ConfigDescription(
+            "Use cubes even though storage is opened as the querying user, whose rights to the source files a cube cannot check")
+    public KylinConfig setAllowPerUserStorage(boolean allowPerUserStorage) {
+        this.allowPerUserStorage = allowPerUserStorage;
         return this;
     }
 }

@@ -20,6 +20,12 @@ public final class KylinConnectorFactory implements ConnectorFactory {
     public Connector create(String catalogName, Map<String, String> config, ConnectorContext context) {
         Versions.checkStrictSpiVersionMatch(context, this);
         return new KylinConnector((HiveConnector) HiveConnectorFactory.createConnector(
-                catalogName, config, context, KylinModule::new, Optional.empty(), false, Optional.empty()));
+                catalogName,
+                config,
+                context,
+                () -> new KylinModule(catalogName, config),
+                Optional.empty(),
+                false,
+                Optional.empty()));
     }
 }

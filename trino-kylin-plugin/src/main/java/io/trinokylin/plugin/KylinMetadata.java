@@ -54,6 +54,8 @@ import io.trinokylin.plugin.query.Pushdown;
 import io.trinokylin.plugin.query.QueryContext;
 import io.trinokylin.plugin.query.StarHandle;
 import io.trinokylin.plugin.read.CubeHandle;
+import io.trinokylin.plugin.read.CubeSplits;
+import io.trinokylin.plugin.system.QueryRecorder;
 import io.trinokylin.store.segment.DataFile;
 import io.trinokylin.store.task.Task;
 import java.util.Collection;
@@ -72,6 +74,9 @@ final class KylinMetadata extends ViewListingMetadata {
             BuildTables builds,
             CubeCatalog catalog,
             CubePlanner planner,
+            CubeSplits splits,
+            QueryRecorder recorder,
+            StorageIdentity identity,
             PluginAlone alone) {
         @Inject
         Factory {}
@@ -98,11 +103,24 @@ final class KylinMetadata extends ViewListingMetadata {
     private synchronized QueryContext query(ConnectorSession session) {
         if (query == null || !query.id().equals(session.getQueryId())) {
             query = new QueryContext(session, transaction, hive, services.catalog());
+            services.identity().refusal().ifPresent(query::refuseCubes);
             if (written) {
                 query.refuseCubes("the transaction has written");
             }
         }
         return query;
+    }
+
+    @Override
+    public void cleanupQuery(ConnectorSession session) {
+        super.cleanupQuery(session);
+        QueryContext ended;
+        synchronized (this) {
+            ended = query;
+        }
+        if (ended != null && ended.id().equals(session.getQueryId())) {
+            ended.outcomes().toLog(session).forEach(services.recorder()::record);
+        }
     }
 
     private Pushdown pushdown(ConnectorSession session) {
@@ -196,8 +214,9 @@ final class KylinMetadata extends ViewListingMetadata {
 
     @Override
     public ConnectorTableProperties getTableProperties(ConnectorSession session, ConnectorTableHandle table) {
-        if (table instanceof CubeHandle cube && KylinSessionProperties.partWanted(session)) {
-            return new ConnectorTableProperties(cube.covered(), Optional.empty(), Optional.empty(), List.of());
+        if (table instanceof CubeHandle cube
+                && KylinSessionProperties.caller(session) == KylinSessionProperties.Caller.ADD_ON) {
+            return services.splits().describeToAddOn(cube);
         }
         if (table instanceof StarHandle) {
             // Hive's list of partitions would let Trino answer from it alone, past a filter that only this plugin knows

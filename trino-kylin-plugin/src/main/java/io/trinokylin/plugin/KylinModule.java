@@ -24,11 +24,23 @@ import io.trinokylin.plugin.scan.LookupKeys;
 import io.trinokylin.plugin.source.SourceLister;
 import io.trinokylin.plugin.storage.CuboidReader;
 import io.trinokylin.plugin.storage.Storage;
+import io.trinokylin.plugin.system.QueryRecorder;
 import io.trinokylin.plugin.system.SystemTables;
 import java.util.List;
+import java.util.Map;
+import org.weakref.jmx.guice.ExportBinder;
 
 /** Binds this plugin's configuration and services beside Hive's. */
 final class KylinModule extends AbstractConfigurationAwareModule {
+    private final String catalogName;
+
+    private final Map<String, String> properties;
+
+    KylinModule(String catalogName, Map<String, String> properties) {
+        this.catalogName = catalogName;
+        this.properties = properties;
+    }
+
     @Override
     protected void setup(Binder binder) {
         ConfigBinder.configBinder(binder).bindConfig(KylinConfig.class);
@@ -52,10 +64,16 @@ final class KylinModule extends AbstractConfigurationAwareModule {
                 LookupKeys.class,
                 ModelViews.class,
                 PluginAlone.class,
+                QueryRecorder.class,
                 SourceLister.class,
                 Storage.Factory.class,
                 SystemTables.class)) {
             binder.bind(service).in(Scopes.SINGLETON);
         }
+        binder.bind(StorageIdentity.class)
+                .toInstance(StorageIdentity.of(properties, buildConfigObject(KylinConfig.class)));
+        ExportBinder.newExporter(binder)
+                .export(QueryRecorder.class)
+                .as(_ -> "io.trinokylin:type=QueryRecorder,name=" + catalogName);
     }
 }

@@ -89,7 +89,9 @@ record Console(PrintWriter out, PrintWriter err) {
 
     /** Returns a bar on a terminal, and otherwise a line for each step. */
     Progress progress(String title) {
-        if (System.console() == null || !System.console().isTerminal()) {
+        if (Optional.ofNullable(System.console())
+                .filter(java.io.Console::isTerminal)
+                .isEmpty()) {
             return new Progress() {
                 @Override
                 public void step(String name) {

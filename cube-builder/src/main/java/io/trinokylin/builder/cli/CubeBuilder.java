@@ -34,6 +34,7 @@ import picocli.CommandLine.Option;
             DemoCommand.class,
             ServeCommand.class,
             SqlCommand.class,
+            ExplainCommand.class,
             ApplyCommand.class,
             ModelCommands.Models.class,
             ModelCommands.Cubes.class,
@@ -97,6 +98,14 @@ public final class CubeBuilder {
             description = "The project to work in. Default: default.")
     private String project = Projects.DEFAULT;
 
+    @Option(
+            names = "--user",
+            paramLabel = "NAME",
+            scope = CommandLine.ScopeType.INHERIT,
+            order = 104,
+            description = "The Trino user. Default: that of the home's etc/connection.properties, or your login name.")
+    private @Nullable String user;
+
     private @Nullable Workspace workspace;
 
     public static void main(String[] args) {
@@ -144,7 +153,12 @@ public final class CubeBuilder {
                             requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")),
                             ".trino-kylin"));
             workspace = new Workspace(
-                    new Home(directory), Optional.ofNullable(server), catalog, Names.plain(project), console::note);
+                    new Home(directory),
+                    Optional.ofNullable(server),
+                    catalog,
+                    Names.plain(project),
+                    Optional.ofNullable(user),
+                    console::note);
         }
         return workspace;
     }

@@ -35,8 +35,7 @@ final class SqlCommand extends JsonCommand {
                 Statement statement = connection.createStatement()) {
             connection.setSchema(schema);
             session.forEach(connection.unwrap(TrinoConnection.class)::setSessionProperty);
-            Result result = Result.of(
-                    statement, CharMatcher.whitespace().or(CharMatcher.is(';')).trimTrailingFrom(sql));
+            Result result = Result.of(statement, statement(sql));
             if (!json && result.columns().equals(List.of("Query Plan"))) {
                 result.texts().forEach(console()::line);
             } else {
@@ -44,5 +43,10 @@ final class SqlCommand extends JsonCommand {
             }
         }
         return CubeBuilder.DONE;
+    }
+
+    /** Drops the semicolon that people type and Trino refuses. */
+    static String statement(String typed) {
+        return CharMatcher.whitespace().or(CharMatcher.is(';')).trimTrailingFrom(typed);
     }
 }

@@ -1,6 +1,7 @@
 package io.trinokylin.builder.job;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.AtomicDouble;
 import com.google.common.util.concurrent.AtomicDoubleArray;
 import io.trinokylin.builder.FailedException;
@@ -18,8 +19,10 @@ import io.trinokylin.store.db.Store;
 import io.trinokylin.store.job.Job;
 import io.trinokylin.store.job.JobRequest;
 import io.trinokylin.store.job.Lease;
+import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Formula;
 import io.trinokylin.store.model.RowFilter;
+import io.trinokylin.store.model.TableName;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.settings.Setting;
 import io.trinokylin.store.settings.Settings;
@@ -90,6 +93,8 @@ final class JobWork {
         Supplier<Source> source = Suppliers.memoize(() -> surveyor.survey(sources, cube, segments));
         Supplier<Snapshots> snapshots = Suppliers.memoize(() -> {
             checkForms(sources, cube);
+            checkUnrestricted(sources, cube, cube.model().fact(), cube.model().factAlias());
+            cube.model().joins().forEach(join -> checkUnrestricted(sources, cube, join.table(), join.alias()));
             // A refresh is how damaged files are replaced, so it reuses none.
             List<Segment> reusable = job.request().action() == JobRequest.Action.REFRESH ? List.of() : segments;
             return new Snapshots(
@@ -114,6 +119,10 @@ final class JobWork {
                 round = planner.get().housekeeping()) {
             execute(cube, round, facts);
         }
+    }
+
+    private static void checkUnrestricted(TrinoSources sources, SavedCube cube, TableName table, String alias) {
+        sources.checkUnrestricted(table, Lists.transform(cube.model().columns(cube.cube(), alias), Column::name));
     }
 
     /** The stored form must be what this server makes of the SQL, or cuboids would hold one thing under the name of another. */

@@ -1,7 +1,9 @@
 package io.trinokylin.builder.source;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static java.util.stream.Collectors.joining;
 
+import io.trinokylin.builder.FailedException;
 import io.trinokylin.builder.trino.QueryException;
 import io.trinokylin.builder.trino.Result;
 import io.trinokylin.builder.trino.Trino;
@@ -18,6 +20,7 @@ import io.trinokylin.store.task.Captured;
 import io.trinokylin.store.task.Task;
 import io.trinokylin.store.time.TimeAxis;
 import io.trinokylin.store.time.TimeRange;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the connector about source tables. */
@@ -93,6 +97,31 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
                         "SELECT DISTINCT CAST(v AS varchar) FROM (SELECT %1$s AS v FROM %2$s WHERE %1$s IS NOT NULL LIMIT 100000) LIMIT 50"
                                 .formatted(Sql.identifier(column), table.sql()))
                 .texts();
+    }
+
+    /** Fails if a row filter or a column mask hides something of the columns from the builder's own user. A cube would hide it from everybody. */
+    public void checkUnrestricted(TableName table, Collection<String> columns) {
+        String list = columns.isEmpty()
+                ? Sql.identifier(Task.PATH)
+                : columns.stream().map(Sql::identifier).collect(joining(", "));
+        String plan = trino.withoutPushdown()
+                .query(Task.describe(table), "EXPLAIN SELECT " + list + " FROM " + table.sql())
+                .texts()
+                .getFirst();
+        // Anything but a bare scan of each column is the work of access control.
+        if (!plan.contains("TableScan[")
+                || Pattern.compile("(?m)^[ │├└─]*(Scan)?(Filter|Project|\\w*Join)")
+                        .matcher(plan)
+                        .find()
+                || Pattern.compile("(?m) := .*:(REGULAR|PARTITION_KEY|SYNTHESIZED)$")
+                                .matcher(plan)
+                                .results()
+                                .count()
+                        < columns.size()) {
+            throw new FailedException(
+                    "A row filter or a column mask on %s applies to the builder's user, and would apply to everybody who queries the cube. Build as a user who sees all of it"
+                            .formatted(table));
+        }
     }
 
     private Result check(Task task, String sql) {

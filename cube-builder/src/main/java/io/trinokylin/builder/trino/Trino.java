@@ -66,6 +66,12 @@ public final class Trino {
                 Optional.of(held));
     }
 
+    /** Returns a client whose plans keep every filter as a node of its own. */
+    public Trino withoutPushdown() {
+        return new Trino(
+                endpoint.with(Map.of("sessionProperties", "allow_pushdown_into_connectors:false")), store, lease);
+    }
+
     private String source(long jobId) {
         return "cube-builder job %d of store %s"
                 .formatted(jobId, store.open().id().substring(0, 8));
@@ -143,7 +149,7 @@ public final class Trino {
     /** Cancels the running statements, and refuses further ones. */
     public void cancel() {
         cancelled = true;
-        for (Statement statement : running) {
+        for (Statement statement : List.copyOf(running)) {
             try {
                 statement.cancel();
             } catch (SQLException alreadyClosed) {

@@ -19,7 +19,7 @@ public final class Models {
     private static final String SELECT = """
             SELECT m.project, m.name, m.version, m.source, m.definition, c.id, c.name AS cube_name, c.online, c.broken
             FROM models m JOIN cubes c ON c.project = m.project AND c.model = m.name
-            %s ORDER BY m.project, m.name, c.name""";
+            """;
 
     private final Database database;
 
@@ -140,7 +140,7 @@ public final class Models {
     }
 
     private static List<SavedModel> select(Handle handle, String where, Object... arguments) {
-        return handle.select(String.format(SELECT, where), arguments)
+        return handle.select(SELECT + where + " ORDER BY m.project, m.name, c.name", arguments)
                 .reduceResultSet(new ArrayList<SavedModel>(), (models, row, _) -> {
                     String project = row.getString("project");
                     if (models.isEmpty()

@@ -16,7 +16,7 @@ public final class Store implements AutoCloseable {
      *
      * @param revision rises whenever a model, a cube's state or a segment changes
      */
-    public record Info(String id, long revision) {}
+    public record Identity(String id, long revision) {}
 
     private final StoreAddress address;
     private final Database database;
@@ -28,7 +28,7 @@ public final class Store implements AutoCloseable {
     }
 
     /** Returns nothing if the store has not been created yet. Refuses a store of another format. */
-    public Optional<Info> info() {
+    public Optional<Identity> info() {
         created = created || database.hasTable("store_info");
         if (!created) {
             return Optional.empty();
@@ -47,13 +47,13 @@ public final class Store implements AutoCloseable {
                                                         : "Upgrade trino-kylin"),
                                 null);
                     }
-                    return new Info(row.getString("id"), row.getLong("revision"));
+                    return new Identity(row.getString("id"), row.getLong("revision"));
                 })
                 .findOne());
     }
 
     /** Creates the tables of an empty store, and otherwise changes nothing. */
-    public Info open() {
+    public Identity open() {
         if (info().isEmpty()) {
             migrate();
         }
@@ -106,6 +106,10 @@ public final class Store implements AutoCloseable {
 
     public Tasks tasks() {
         return new Tasks(database);
+    }
+
+    public QueryLog queryLog() {
+        return new QueryLog(database);
     }
 
     public Directories directories() {

@@ -11,6 +11,7 @@ import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.db.SavedModel;
 import io.trinokylin.store.job.Job;
 import io.trinokylin.store.job.JobStep;
+import io.trinokylin.store.log.LoggedQuery;
 import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Cuboid;
 import io.trinokylin.store.model.Join;
@@ -26,8 +27,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** How models, cubes, cuboids, segments and jobs are listed. */
+/** How models, cubes, cuboids, segments, jobs and queries are listed. */
 public final class Listings {
+    public static final Listing<LoggedQuery> QUERIES = Listing.<LoggedQuery>of()
+            .text("query_id", LoggedQuery::queryId)
+            .text("started", query -> Instant.ofEpochMilli(query.startedAt()).toString())
+            .number("millis", LoggedQuery::millis)
+            .text("fact", query -> query.fact().toString())
+            .text("outcome", LoggedQuery::outcome)
+            .optional("shape", LoggedQuery::shape)
+            .optional("answer", LoggedQuery::answer)
+            .optional("reason", LoggedQuery::reason);
+
     /** A cube with its segments. */
     public record CubeRow(SavedCube cube, List<Segment> segments) {
         public List<SegmentRow> segmentRows() {

@@ -109,3 +109,11 @@ CREATE TABLE tasks (
     content TEXT NOT NULL,
     result TEXT
 );
+
+-- The latest queries on fact tables. It holds no literal values.
+CREATE TABLE query_log (
+    id TEXT PRIMARY KEY,
+    started_at BIGINT NOT NULL,
+    content TEXT NOT NULL
+);
+CREATE INDEX query_log_by_time ON query_log (started_at);

@@ -70,7 +70,8 @@ final class CuboidTree {
 
     void add(int count, Function<String, Vector> vectors) {
         Map<String, int[]> codes = ImmutableMap.copyOf(Maps.transformEntries(
-                coders, (id, coder) -> coder.encode(vectors.apply(id).block())));
+                coders,
+                (id, coder) -> requireNonNull(coder).encode(vectors.apply(id).block())));
         services.inParallel(roots, root -> {
             root.add(count, id -> requireNonNull(codes.get(id)), vectors, output.takesStates());
             return root;

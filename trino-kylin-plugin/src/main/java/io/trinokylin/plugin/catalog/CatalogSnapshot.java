@@ -19,13 +19,13 @@ import java.util.Set;
 public final class CatalogSnapshot {
     static final CatalogSnapshot EMPTY = new CatalogSnapshot(Optional.empty(), List.of(), List.of());
 
-    private final Optional<Store.Info> info;
+    private final Optional<Store.Identity> info;
     private final List<SavedModel> models;
     private final List<CubeView> cubes;
     private final ListMultimap<TableName, CubeView> byFact;
     private final SetMultimap<TableName, CubeView> byTable = LinkedHashMultimap.create();
 
-    private CatalogSnapshot(Optional<Store.Info> info, List<SavedModel> models, List<CubeView> cubes) {
+    private CatalogSnapshot(Optional<Store.Identity> info, List<SavedModel> models, List<CubeView> cubes) {
         this.info = info;
         this.models = models;
         this.cubes = cubes;
@@ -37,7 +37,7 @@ public final class CatalogSnapshot {
     /** Returns the store as it is now, which is this snapshot if nothing has changed. */
     CatalogSnapshot refresh(Store store) {
         // The revision is read first. A change during the reads that follow then causes another refresh.
-        Optional<Store.Info> current = store.info();
+        Optional<Store.Identity> current = store.info();
         if (current.equals(info)) {
             return this;
         }

@@ -146,6 +146,14 @@ public final class Exprs {
                 : expression;
     }
 
+    /** Returns whether a call's text is SQL, given that its arguments' is. */
+    public static boolean printsAsSql(Apply apply) {
+        return !apply.function().startsWith("$")
+                || OPERATORS.containsKey(apply.function())
+                || apply.calls(CAST_FUNCTION_NAME)
+                || apply.calls(COALESCE_FUNCTION_NAME);
+    }
+
     static String describe(Apply apply) {
         if (apply.calls(CAST_FUNCTION_NAME)) {
             return widens(apply.argument(0).type(), apply.type())

@@ -21,13 +21,22 @@ import java.util.Set;
 public record Binding(Map<String, String> aliases, Set<String> inner, List<Condition> conditions) {
     /** Finds the way in which a query joins some of a model's tables as the model does. */
     public static Binding of(StarQuery query, Model model) throws NoMatch {
+        return of(query, model, JoinMatcher::bind);
+    }
+
+    /** Binds the other tables, given the fact table. */
+    interface Binder {
+        Binding bind(JoinMatcher matcher) throws NoMatch;
+    }
+
+    static Binding of(StarQuery query, Model model, Binder binder) throws NoMatch {
         NoMatch failure =
                 new NoMatch(NoMatch.Stage.JOINS, "its fact table %s is on the outer side of a join", model.fact());
         for (int fact = 0; fact < query.sources().size(); fact++) {
             StarQuery.Source source = query.sources().get(fact);
             if (source.table().equals(model.fact()) && source.on().isEmpty()) {
                 try {
-                    return new JoinMatcher(query, model, fact).bind();
+                    return binder.bind(new JoinMatcher(query, model, fact));
                 } catch (NoMatch e) {
                     failure = e;
                 }

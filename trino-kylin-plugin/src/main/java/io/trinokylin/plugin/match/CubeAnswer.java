@@ -37,16 +37,17 @@ public record CubeAnswer(
 
     /** Returns the text that EXPLAIN shows. */
     public String describe() {
-        return "cube=%s cuboid=%s segments=%s"
-                .formatted(
-                        cube.name(),
-                        abbreviate(choices.stream()
-                                .map(choice -> choice.cuboid().dimensions())
-                                .distinct()
-                                .map(ids -> cube.cube().dimensionNames(ids).toString())
-                                .toList()),
-                        abbreviate(Lists.transform(
-                                choices, choice -> choice.segment().name())));
+        return describeCuboids() + " segments="
+                + abbreviate(Lists.transform(choices, choice -> choice.segment().name()));
+    }
+
+    public String describeCuboids() {
+        return "cube=" + cube.name() + " cuboid="
+                + abbreviate(choices.stream()
+                        .map(choice -> choice.cuboid().dimensions())
+                        .distinct()
+                        .map(ids -> cube.cube().dimensionNames(ids).toString())
+                        .toList());
     }
 
     private static String abbreviate(List<String> items) {

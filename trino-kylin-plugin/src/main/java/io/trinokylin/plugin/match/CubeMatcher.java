@@ -22,7 +22,6 @@ import io.trinokylin.plugin.source.HiveTables;
 import io.trinokylin.plugin.source.TimeDomains;
 import io.trinokylin.store.measure.State;
 import io.trinokylin.store.measure.StoredState;
-import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
 import io.trinokylin.store.model.RowFilter;
@@ -278,17 +277,6 @@ final class CubeMatcher {
     }
 
     private List<String> names(List<Route> needed) {
-        List<Expr> routed = needed.stream()
-                .flatMap(route -> route.from(Route.Contents.EVERYTHING).stream())
-                .toList();
-        return cube.cube()
-                .dimensionNames(routed.stream()
-                        .flatMap(Expr::fields)
-                        .flatMap(field -> field.relation().isEmpty()
-                                ? Stream.of(field.name())
-                                : cube.model().join(field.relation()).foreignKey().stream()
-                                        .map(Column::id))
-                        .distinct()
-                        .toList());
+        return routes.dimensionNames(needed.stream().flatMap(route -> route.from(Route.Contents.EVERYTHING).stream()));
     }
 }

@@ -16,6 +16,7 @@ import io.trinokylin.plugin.catalog.CubeView;
 import io.trinokylin.plugin.catalog.SegmentView;
 import io.trinokylin.plugin.expr.Forms;
 import io.trinokylin.plugin.query.Aggregation;
+import io.trinokylin.plugin.query.Outcomes;
 import io.trinokylin.plugin.query.QueryContext;
 import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.plugin.query.Wanted;
@@ -39,6 +40,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Finds the cheapest fresh answer to an aggregation. The source is listed only for a cube that fits the query. */
@@ -72,9 +74,15 @@ public final class CubePlanner {
         for (CubeView cube : candidates(context, query)) {
             if (cube.offers(aggregation.wanted().kind())) {
                 // A table index has no measures, so for it every aggregate must come from its columns.
-                attempt(context, cube, () -> answer(context, cube, query, aggregation, cube.states()))
+                Function<NoMatch, Outcomes.Miss> miss = reason -> new Outcomes.Miss(
+                        reason,
+                        Optional.of(query),
+                        Optional.of(aggregation),
+                        () -> Advice.of(cube, query, aggregation, types));
+                attempt(context, cube, () -> answer(context, cube, query, aggregation, cube.states()), miss)
                         .or(() -> cube.offers(Wanted.Kind.ROWS)
-                                ? attempt(context, cube, () -> answer(context, cube, query, aggregation, List.of()))
+                                ? attempt(
+                                        context, cube, () -> answer(context, cube, query, aggregation, List.of()), miss)
                                 : Optional.empty())
                         .ifPresent(answers::add);
             }
@@ -89,17 +97,23 @@ public final class CubePlanner {
 
     /** Runs an attempt, and records why it failed. If Hive refuses a table here, it will tell the user itself. */
     public static <T> Optional<T> attempt(QueryContext context, CubeView cube, Attempt<T> attempt) {
+        return attempt(
+                context,
+                cube,
+                attempt,
+                reason -> new Outcomes.Miss(reason, Optional.empty(), Optional.empty(), () -> ""));
+    }
+
+    private static <T> Optional<T> attempt(
+            QueryContext context, CubeView cube, Attempt<T> attempt, Function<NoMatch, Outcomes.Miss> miss) {
         try {
             return Optional.of(attempt.run());
         } catch (NoMatch | TrinoException e) {
-            NoMatch.Stage stage = e instanceof NoMatch miss ? miss.stage() : NoMatch.Stage.FRESHNESS;
-            context.miss(
-                    cube.model().fact(),
-                    new NoMatch(
-                            stage,
-                            "cube %s cannot answer, because %s",
-                            cube.saved().name(),
-                            String.valueOf(e.getMessage())));
+            NoMatch cause = e instanceof NoMatch own
+                    ? own
+                    : new NoMatch(NoMatch.Stage.FRESHNESS, "Hive refuses: %s", String.valueOf(e.getMessage()));
+            context.outcomes()
+                    .miss(cube.model().fact(), miss.apply(cause.of(cube.saved().name())));
             return Optional.empty();
         }
     }
@@ -128,15 +142,14 @@ public final class CubePlanner {
         CubeAnswer answer = new CubeAnswer(query, aggregation, cube.saved(), matcher.rollup(), choices);
         Cost.checkCheaperThanHive(answer);
         if (aggregation.wanted().kind() == Wanted.Kind.TOP
-                && !KylinSessionProperties.approximateTopN(session)
-                && (answer.rowsRead() > MAX_PROVED_ROWS
+                && ((answer.rowsRead() > MAX_PROVED_ROWS && !KylinSessionProperties.approximateTopN(session))
                         || !rollups.provesTop(
                                 session,
                                 new CubeSplit(answer.rollup(), answer.parts(), Optional.empty(), 0, 1, false),
                                 aggregation.keys().getFirst().type()))) {
             throw new NoMatch(
                     NoMatch.Stage.FRESHNESS,
-                    "its top_n lists do not prove this result. Filter down to one cuboid row, or set approximate_top_n");
+                    "its top_n lists do not prove this result. Filter down to one cuboid row, refresh a merged segment, or set approximate_top_n");
         }
         return answer;
     }

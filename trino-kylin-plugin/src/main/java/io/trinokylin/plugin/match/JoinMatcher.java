@@ -4,6 +4,8 @@ import static io.trino.spi.expression.StandardFunctions.GREATER_THAN_OPERATOR_FU
 import static io.trino.spi.expression.StandardFunctions.GREATER_THAN_OR_EQUAL_OPERATOR_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.LESS_THAN_OPERATOR_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.LESS_THAN_OR_EQUAL_OPERATOR_FUNCTION_NAME;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.BiMap;
 import com.google.common.collect.HashBiMap;
@@ -44,6 +46,52 @@ final class JoinMatcher {
     }
 
     Binding bind() throws NoMatch {
+        bindModelJoins();
+        return finish();
+    }
+
+    /** Binds as if the model also had the query's other equi-joins, and adds them to a list as YAML. */
+    Binding bindAdding(List<String> joins) throws NoMatch {
+        bindModelJoins();
+        for (int index = 0; index < query.sources().size(); index++) {
+            String relation = Integer.toString(index);
+            StarQuery.Source source = query.sources().get(index);
+            String alias = source.table().name();
+            if (aliases.containsKey(relation)
+                    || alias.equals(model.factAlias())
+                    || aliases.containsValue(alias)
+                    || !model.joins(join -> join.alias().equals(alias)).isEmpty()) {
+                continue;
+            }
+            aliases.put(relation, alias);
+            List<String> equalities = new ArrayList<>();
+            for (Condition condition : List.copyOf(source.on().orElse(remaining))) {
+                Set<Field> pair =
+                        condition.predicate().flatMap(Exprs::equalFields).orElse(Set.of());
+                if (pair.stream()
+                                        .filter(field -> field.relation().equals(relation))
+                                        .count()
+                                == 1
+                        && pair.size() == 2
+                        && pair.stream().allMatch(field -> aliases.containsKey(field.relation()))) {
+                    equalities.add(pair.stream()
+                            .map(field -> Advice.sql(requireNonNull(aliases.get(field.relation())), field.name()))
+                            .collect(joining(" = ")));
+                    remaining.remove(condition);
+                }
+            }
+            if (equalities.isEmpty()) {
+                aliases.remove(relation);
+            }
+            joins.add("{table: %s, type: left, condition: %s}"
+                    .formatted(
+                            Advice.yaml(Advice.sql(source.table().schema(), alias)),
+                            Advice.yaml(String.join(" AND ", equalities))));
+        }
+        return finish();
+    }
+
+    private void bindModelJoins() {
         for (Join join : model.joins()) {
             for (int index = 0; index < query.sources().size() && !aliases.containsValue(join.alias()); index++) {
                 if (query.sources().get(index).table().equals(join.table())
@@ -52,6 +100,9 @@ final class JoinMatcher {
                 }
             }
         }
+    }
+
+    private Binding finish() throws NoMatch {
         for (int index = 0; index < query.sources().size(); index++) {
             if (!aliases.containsKey(Integer.toString(index))) {
                 throw new NoMatch(

@@ -164,6 +164,22 @@ final class Routes {
         return lookups;
     }
 
+    /** Returns the names of the dimensions that a cuboid needs for some routed expressions. */
+    List<String> dimensionNames(Stream<Expr> routed) {
+        return cube.cube()
+                .dimensionNames(routed.flatMap(this::dimensionIds).distinct().toList());
+    }
+
+    private Stream<String> dimensionIds(Expr routed) {
+        return routed.fields()
+                .flatMap(field -> field.relation().isEmpty()
+                        ? Stream.of(field.name())
+                        : Route.from(foreignKey(cube.model().join(field.relation())), Route.Contents.EVERYTHING)
+                                .orElse(List.of())
+                                .stream()
+                                .flatMap(this::dimensionIds));
+    }
+
     private static boolean is(Field field, Column column) {
         return field.name().equals(column.name())
                 && field.relation().equals(column.alias())

@@ -67,6 +67,7 @@ final class KeySums {
      *
      * @param floor no key that is left out has a greater sum; absent if none is left out
      */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared, and boxing would cost more than ranking does.
     record Ranking(int[] keys, long[] sums, OptionalLong floor) {}
 
     private final Algebra algebra;

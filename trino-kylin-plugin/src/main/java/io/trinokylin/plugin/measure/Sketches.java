@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * the state as a cuboid stores it.
  */
 public final class Sketches {
+    private static final List<StateKind> KINDS = List.of(StateKind.BITMAP, StateKind.HLL, StateKind.QUANTILES);
     private static final TypeOperators OPERATORS = new TypeOperators();
 
     /** A union keeps the precision of its coarsest input, so this only needs to be the finest that a query can ask for. */
@@ -54,7 +55,7 @@ public final class Sketches {
 
     /** Returns empty states of the same kind as a travelling one. */
     public static Sketches like(Slice state) {
-        return new Sketches(StateKind.values()[state.getByte(0)], MOST_REGISTER_BITS);
+        return new Sketches(KINDS.get(state.getByte(0)), MOST_REGISTER_BITS);
     }
 
     public void add(int group, Vector value) {
@@ -104,7 +105,7 @@ public final class Sketches {
                     stored.isNull(row)
                             ? null
                             : Slices.wrappedBuffer(Bytes.concat(
-                                    new byte[] {(byte) kind.ordinal()},
+                                    new byte[] {(byte) KINDS.indexOf(kind)},
                                     VARBINARY.getSlice(stored, row).getBytes())));
         }
         return marked.build();

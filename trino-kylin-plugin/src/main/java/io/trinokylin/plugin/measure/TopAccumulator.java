@@ -57,10 +57,10 @@ public final class TopAccumulator extends ObjectAccumulator<KeySums> {
                 .filter(index -> floor.isEmpty() || algebra.compare(exact[index], floor.getAsLong()) > 0)
                 .toArray();
         if (floor.isPresent() && sure.length < count) {
-            if (!approximate) {
+            ranking = at(group).top(count, false);
+            if (!approximate || ranking.keys().length < count) {
                 return Optional.empty();
             }
-            ranking = at(group).top(count, false);
             sure = IntStream.range(0, ranking.keys().length).toArray();
         }
         BlockBuilder sums = sumType.createBlockBuilder(null, sure.length);

@@ -288,6 +288,8 @@ public final class Pushdown {
                                     ? "Trino does not offer this expression to connectors whole, so no query could match it. CASE and IF need the planner add-on; lambdas, TRY and catalog functions are never offered"
                                     : "The session property cube_offer belongs to the planner add-on. Reset it"));
             validateScan(raw.table());
+        } else if (table instanceof CubeHandle cube) {
+            context.outcomes().answered(cube.answer());
         } else if (table instanceof HiveTableHandle hive) {
             context.hive().validateScan(session, hive);
             context.checkRawRead(

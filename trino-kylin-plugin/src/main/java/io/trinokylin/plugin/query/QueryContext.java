@@ -10,7 +10,6 @@ import io.trinokylin.plugin.build.BuildTables;
 import io.trinokylin.plugin.catalog.CatalogSnapshot;
 import io.trinokylin.plugin.catalog.CubeCatalog;
 import io.trinokylin.plugin.catalog.CubeView;
-import io.trinokylin.plugin.match.NoMatch;
 import io.trinokylin.plugin.source.Listing;
 import io.trinokylin.plugin.source.SourceLister;
 import io.trinokylin.store.db.StoreException;
@@ -28,7 +27,7 @@ public final class QueryContext {
     private final ConnectorMetadata hive;
     private final CubeCatalog catalog;
     private final Map<SourceLister.Request, Listing> listings = new HashMap<>();
-    private final Map<TableName, NoMatch> misses = new HashMap<>();
+    private final Outcomes outcomes = new Outcomes();
     private @Nullable CatalogSnapshot snapshot;
     private boolean offered;
     private Optional<String> refusal = Optional.empty();
@@ -121,16 +120,26 @@ public final class QueryContext {
         return usage == KylinSessionProperties.CubeUsage.REQUIRED;
     }
 
-    /** Records why no cube answered, keeping the reason of the attempt that got furthest. */
-    public void miss(TableName fact, NoMatch reason) {
-        misses.merge(fact, reason, (earlier, later) -> later.stage().compareTo(earlier.stage()) > 0 ? later : earlier);
+    public Outcomes outcomes() {
+        return outcomes;
     }
 
-    /** Fails the query if it must use cubes and the table is a model's fact table. */
+    /** Records that a model's fact table is read from Hive, and fails the query if it must use cubes. */
     public void checkRawRead(TableName table, String otherwise) {
-        if (required() && !snapshot().withFact(table).isEmpty()) {
-            String reason = refusal.or(
-                            () -> Optional.ofNullable(misses.get(table)).map(NoMatch::getMessage))
+        CatalogSnapshot known = required() ? snapshot() : snapshot;
+        if (usage == KylinSessionProperties.CubeUsage.OFF
+                || known == null
+                || known.withFact(table).isEmpty()) {
+            return;
+        }
+        Optional<Outcomes.Miss> miss = outcomes.missOn(table);
+        outcomes.readRaw(
+                table,
+                refusal.or(() -> miss.map(found -> found.reason().withoutValues()))
+                        .orElse(otherwise));
+        if (required()) {
+            String reason = refusal.or(() -> miss.map(found ->
+                            found.reason().getMessage() + found.advice().get()))
                     .orElse(otherwise);
             throw new TrinoException(
                     KylinErrorCode.KYLIN_CUBE_REQUIRED,

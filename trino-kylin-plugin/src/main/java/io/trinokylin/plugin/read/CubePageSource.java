@@ -52,14 +52,15 @@ public final class CubePageSource extends BatchPageSource {
                     : new CubePageSource(this, session, split, rowGroups, outputs, memory);
         }
 
-        /** Returns whether the stored top-N lists of a split prove the rows that it is to give. */
+        /** Returns whether the stored top-N lists of a split prove the rows that it is to give or, where estimates are allowed, have enough keys. */
         public boolean provesTop(ConnectorSession session, CubeSplit split, Type keyType) {
             RowGroups rowGroups = new RowGroups(this, session, split);
             Groups groups = new Groups(this, split, rowGroups);
             while (rowGroups.hasNext()) {
                 groups.add(rowGroups.next());
             }
-            return groups.top(false, keyType).isPresent();
+            return groups.top(KylinSessionProperties.approximateTopN(session), keyType)
+                    .isPresent();
         }
     }
 

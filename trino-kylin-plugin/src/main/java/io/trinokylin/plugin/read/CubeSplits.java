@@ -4,6 +4,9 @@ import static java.util.stream.Collectors.toCollection;
 
 import com.google.inject.Inject;
 import io.trino.spi.NodeManager;
+import io.trino.spi.connector.ConnectorPartitioningHandle;
+import io.trino.spi.connector.ConnectorTablePartitioning;
+import io.trino.spi.connector.ConnectorTableProperties;
 import io.trino.spi.type.VarcharType;
 import io.trinokylin.plugin.KylinConfig;
 import io.trinokylin.plugin.expr.Expr;
@@ -14,6 +17,7 @@ import io.trinokylin.plugin.rollup.Comparisons;
 import io.trinokylin.store.model.Join;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -40,6 +44,23 @@ public final class CubeSplits {
                 .toList();
     }
 
+    /** Tells the add-on which rows of the fact table an answer is for, and whether it comes in one split. */
+    public ConnectorTableProperties describeToAddOn(CubeHandle handle) {
+        ConnectorPartitioningHandle oneSplit = new ConnectorPartitioningHandle() {
+            @Override
+            public boolean isSingleNode() {
+                return true;
+            }
+        };
+        return new ConnectorTableProperties(
+                handle.covered(),
+                Optional.of(new ConnectorTablePartitioning(oneSplit, List.of()))
+                        .filter(_ -> shares(handle.answer()) == 1),
+                Optional.empty(),
+                List.of());
+    }
+
+    /** Whether this is one depends on the answer alone, since a plan may rely on that. */
     private int shares(CubeAnswer answer) {
         double wanted = Math.ceil(answer.rowsRead() / (double) rowsPerSplit);
         if (wanted <= 1 || answer.rollup().keyTypes().isEmpty()) {
@@ -47,8 +68,7 @@ public final class CubeSplits {
         }
         return (int) Math.min(
                 wanted,
-                Math.max(1, nodes.getWorkerNodes().size())
-                        * Runtime.getRuntime().availableProcessors());
+                Math.max(2, nodes.getWorkerNodes().size() * Runtime.getRuntime().availableProcessors()));
     }
 
     private static boolean needsNoMerge(CubeAnswer answer) {

@@ -154,7 +154,7 @@ public final class SourceLister {
                     firstBatches,
                     (request, batch) -> drain(
                             requireNonNull(sources.get(request)),
-                            batch,
+                            requireNonNull(batch),
                             new FileVersions(hive.getMetastore(), requireNonNull(tables.get(request))),
                             start)));
         } finally {

@@ -14,8 +14,6 @@ import io.trino.filesystem.Location;
 import io.trino.parquet.ParquetDataSource;
 import io.trino.parquet.ParquetReaderOptions;
 import io.trino.parquet.reader.MetadataReader;
-import io.trino.plugin.base.metrics.FileFormatDataSourceStats;
-import io.trino.plugin.hive.parquet.TrinoParquetDataSource;
 import io.trino.spi.BlocksHashFactory;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;
@@ -28,6 +26,8 @@ import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.rollup.Coder;
 import io.trinokylin.store.segment.DataFile;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
@@ -46,12 +46,11 @@ public final class CuboidReader {
 
     private final Cache<Object, Entry> cache;
     private final BlocksHashFactory hashes;
-    private final FileFormatDataSourceStats stats;
 
     @Inject
-    public CuboidReader(KylinConfig config, BlocksHashFactory hashes, FileFormatDataSourceStats stats) {
+    public CuboidReader(KylinConfig config, BlocksHashFactory hashes) {
         this.hashes = hashes;
-        this.stats = stats;
+
         this.cache = CacheBuilder.newBuilder()
                 .concurrencyLevel(1)
                 .maximumWeight(config.getCacheSize().toBytes())
@@ -122,14 +121,29 @@ public final class CuboidReader {
         }
     }
 
+    private byte[] checksums(Storage storage, Location location) {
+        return cached(location, byte[].class, bytes -> 200 + bytes.length, () -> {
+            try (InputStream input = storage.fileSystem()
+                    .newInputFile(location.appendSuffix(Checksums.SUFFIX))
+                    .newStream()) {
+                return input.readAllBytes();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
     private interface Read<T> {
         T from(ParquetDataSource source) throws IOException;
     }
 
     private <T> T open(Storage storage, DataFile file, Read<T> read) {
         Location location = storage.locate(file.path());
-        try (ParquetDataSource source =
-                new TrinoParquetDataSource(storage.fileSystem().newInputFile(location, file.bytes()), OPTIONS, stats)) {
+        try (ParquetDataSource source = new Checksums.Reading(
+                storage.fileSystem().newInputFile(location, file.bytes()),
+                file.bytes(),
+                checksums(storage, location),
+                OPTIONS)) {
             return read.from(source);
         } catch (IOException | RuntimeException e) {
             throw new TrinoException(

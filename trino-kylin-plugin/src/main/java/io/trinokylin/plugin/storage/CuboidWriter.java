@@ -1,6 +1,5 @@
 package io.trinokylin.plugin.storage;
 
-import com.google.common.io.CountingOutputStream;
 import io.airlift.units.DataSize;
 import io.trino.filesystem.Location;
 import io.trino.parquet.writer.ParquetSchemaConverter;
@@ -45,7 +44,7 @@ public final class CuboidWriter {
                 false,
                 false);
         long rows = 0;
-        try (CountingOutputStream output = new CountingOutputStream(
+        try (Checksums.Writing output = new Checksums.Writing(
                 storage.fileSystem().newOutputFile(location).create())) {
             ParquetWriter writer = new ParquetWriter(
                     output,
@@ -66,7 +65,10 @@ public final class CuboidWriter {
                 rows += page.getPositionCount();
             }
             writer.close();
-            return new DataFile(directory, name, rows, output.getCount());
+            storage.fileSystem()
+                    .newOutputFile(location.appendSuffix(Checksums.SUFFIX))
+                    .createOrOverwrite(output.checksums());
+            return new DataFile(directory, name, rows, output.count());
         } catch (IOException e) {
             throw new TrinoException(
                     KylinErrorCode.KYLIN_STORAGE_ERROR,

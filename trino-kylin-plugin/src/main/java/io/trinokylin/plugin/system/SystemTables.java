@@ -3,6 +3,7 @@ package io.trinokylin.plugin.system;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
 import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.Multimap;
@@ -20,13 +21,14 @@ import io.trinokylin.store.db.SavedModel;
 import io.trinokylin.store.job.Job;
 import io.trinokylin.store.listing.Listing;
 import io.trinokylin.store.listing.Listings;
+import io.trinokylin.store.log.LoggedQuery;
 import io.trinokylin.store.model.TableName;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Lists models, cubes, cuboids, segments and jobs. A user sees those whose fact table they may read. */
+/** Lists models, cubes, cuboids, segments, jobs and queries. A user sees those whose fact table they may read. */
 public final class SystemTables {
     public static final String SCHEMA = "kylin_system";
 
@@ -34,8 +36,11 @@ public final class SystemTables {
 
     private final CubeCatalog catalog;
 
+    private final QueryRecorder recorder;
+
     @Inject
-    public SystemTables(CubeCatalog catalog) {
+    public SystemTables(CubeCatalog catalog, QueryRecorder recorder) {
+        this.recorder = recorder;
         this.catalog = catalog;
     }
 
@@ -55,7 +60,17 @@ public final class SystemTables {
                         models -> cubes(models).stream()
                                 .flatMap(cube -> cube.segmentRows().stream())
                                 .toList()),
-                table("jobs", Listings.JOBS, this::jobs));
+                table("jobs", Listings.JOBS, this::jobs),
+                table("queries", Listings.QUERIES, this::queries));
+    }
+
+    private List<LoggedQuery> queries(List<SavedModel> models) {
+        recorder.flush();
+        Set<TableName> facts =
+                models.stream().map(model -> model.model().fact()).collect(toSet());
+        return catalog.store().queryLog().list().stream()
+                .filter(query -> facts.contains(query.fact()))
+                .toList();
     }
 
     private <T> SystemTable table(String name, Listing<T> listing, Function<List<SavedModel>, List<T>> items) {

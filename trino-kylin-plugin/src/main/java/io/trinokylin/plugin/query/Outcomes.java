@@ -1,0 +1,68 @@
+package io.trinokylin.plugin.query;
+
+import com.google.common.collect.Sets;
+import io.trino.spi.connector.ConnectorSession;
+import io.trinokylin.plugin.match.CubeAnswer;
+import io.trinokylin.plugin.match.NoMatch;
+import io.trinokylin.store.log.LoggedQuery;
+import io.trinokylin.store.model.TableName;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** What became of each fact table of one query. */
+public final class Outcomes {
+    /** An aggregation that a cube did not answer, and how to make it. */
+    public record Miss(
+            NoMatch reason, Optional<StarQuery> query, Optional<Aggregation> aggregation, Supplier<String> advice) {}
+
+    private final Map<TableName, Miss> misses = new HashMap<>();
+    private final Map<TableName, CubeAnswer> answers = new HashMap<>();
+    private final Map<TableName, String> rawReads = new HashMap<>();
+
+    /** Keeps the reason of the attempt that got furthest. */
+    public synchronized void miss(TableName fact, Miss miss) {
+        misses.merge(
+                fact,
+                miss,
+                (earlier, later) ->
+                        later.reason().stage().compareTo(earlier.reason().stage()) > 0 ? later : earlier);
+    }
+
+    synchronized Optional<Miss> missOn(TableName fact) {
+        return Optional.ofNullable(misses.get(fact));
+    }
+
+    synchronized void answered(CubeAnswer answer) {
+        answers.putIfAbsent(answer.cube().model().fact(), answer);
+    }
+
+    synchronized void readRaw(TableName fact, String reason) {
+        rawReads.put(fact, reason);
+    }
+
+    public synchronized List<LoggedQuery> toLog(ConnectorSession session) {
+        long start = session.getStart().toEpochMilli();
+        return Sets.union(answers.keySet(), rawReads.keySet()).stream()
+                .map(fact -> {
+                    Optional<CubeAnswer> answer = Optional.ofNullable(answers.get(fact));
+                    Optional<String> shape = missOn(fact)
+                            .filter(_ -> rawReads.containsKey(fact))
+                            .flatMap(miss -> miss.query()
+                                    .flatMap(query ->
+                                            miss.aggregation().map(aggregation -> Shapes.of(query, aggregation))))
+                            .or(() -> answer.map(found -> Shapes.of(found.query(), found.aggregation())));
+                    return new LoggedQuery(
+                            session.getQueryId(),
+                            fact,
+                            start,
+                            System.currentTimeMillis() - start,
+                            shape,
+                            answer.map(CubeAnswer::describeCuboids),
+                            Optional.ofNullable(rawReads.get(fact)));
+                })
+                .toList();
+    }
+}
