@@ -1,5 +1,13 @@
 package io.trinokylin.testing;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+
+import io.trinokylin.builder.cli.CubeBuilder;
+import com.google.common.collect.ObjectArrays;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -75,7 +83,15 @@ public record Product(Path directory, Path home) {
         }
     }
 
-    public Running start(String... arguments) {
+    /** Returns the product on a home from which all has been deleted. */
+public static Product empty(Path directory, Path home) throws IOException {
+if (Files.exists(home)) {
+MoreFiles.deleteRecursively(home, RecursiveDeleteOption.ALLOW_INSECURE);
+}
+return new Product(directory, home);
+}
+
+public Running start(String... arguments) {
         try {
             Path logs = Files.createDirectories(home.resolve("var/commands"));
             Path out = Files.createTempFile(logs, "out", ".txt");
@@ -84,10 +100,10 @@ public record Product(Path directory, Path home) {
                             Stream.of(directory.resolve("bin/cube-builder").toString(), "--home", home.toString()),
                             Arrays.stream(arguments))
                     .toList();
-            Process process = new ProcessBuilder(command)
-                    .redirectOutput(out.toFile())
-                    .redirectError(err.toFile())
-                    .start();
+            ProcessBuilder builder = new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
+// Tests give their own keys, and must never look for an instance's.
+builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
+Process process = builder.start();
             Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
             return new Running(process, out, err);
         } catch (IOException e) {
@@ -99,7 +115,15 @@ public record Product(Path directory, Path home) {
         return start(arguments).await();
     }
 
-    public Server serve(boolean stock) {
+    /** Runs a command in this process, which saves starting a JVM. */
+public Outcome runHere(String... arguments) {
+StringWriter out = new StringWriter();
+StringWriter err = new StringWriter();
+int status = CubeBuilder.run(new PrintWriter(out), new PrintWriter(err), ObjectArrays.concat(new String[] {"--home", home.toString()}, arguments, String.class));
+return new Outcome(status, out.toString(), err.toString());
+}
+
+public Server serve(boolean stock) {
         Running command = stock ? start("serve", "--port", "0", "--stock") : start("serve", "--port", "0");
         return new Server(command, URI.create(command.awaitOutput(Pattern.compile("ready at (http://[\\d.:]+),"))));
     }

@@ -8,12 +8,9 @@ import com.google.common.collect.ObjectArrays;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.airlift.json.JsonCodec;
 import io.trino.jdbc.TrinoConnection;
-import io.trinokylin.builder.cli.CubeBuilder;
 import io.trinokylin.builder.demo.NamedSql;
 import io.trinokylin.builder.trino.Result;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.sql.Connection;
@@ -170,17 +167,7 @@ final class Fixture {
                 .toArray(String[]::new);
     }
 
-    /** Runs a command of the builder in this process, which saves starting a JVM. */
-    Product.Outcome attempt(String... command) {
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        int status = CubeBuilder.run(
-                new PrintWriter(out),
-                new PrintWriter(err),
-                ObjectArrays.concat(
-                        new String[] {"--home", Servers.HOME.toString()}, arguments(command), String.class));
-        return new Product.Outcome(status, out.toString(), err.toString());
-    }
+    Product.Outcome attempt(String... command) { return new Product(Servers.PRODUCT, Servers.HOME).runHere(arguments(command)); }
 
     String run(String... command) {
         return attempt(command).output();

@@ -51,7 +51,7 @@ class SafetyTest {
 
     @ParameterizedTest
     @EnumSource
-    void aDamagedFileGivesAnErrorUntilItIsRefreshed(Damage damage) throws IOException {
+    void aDamagedSegmentFailsOneQueryAndIsThenRebuilt(Damage damage) throws IOException {
         Set<Path> before = cuboidFiles();
         Fixture shop = new Fixture("damaged_" + damage.name().toLowerCase(ENGLISH)).shop();
         shop.run("build", "shop");
@@ -66,8 +66,10 @@ class SafetyTest {
         }
         assertThatThrownBy(() -> shop.kylin(Mode.ADD_ON, TOTAL))
                 .hasMessageContaining("Cannot read cuboid file")
-                .hasMessageContaining("Refresh the cube");
-        shop.run("refresh", "shop");
+                .hasMessageContaining("sync rebuilds it");
+shop.assertHive(TOTAL, "not built");
+assertThat(shop.attempt("status").out()).contains("a file is damaged");
+shop.run("sync");
         shop.assertCube(TOTAL);
     }
 

@@ -1,7 +1,5 @@
 package io.trinokylin.testing;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import io.trinokylin.builder.demo.NamedSql;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,13 +31,9 @@ final class Servers {
     private Servers() {}
 
     static Product emptyHome(Path home) throws IOException {
-        if (Files.exists(home)) {
-            MoreFiles.deleteRecursively(home, RecursiveDeleteOption.ALLOW_INSECURE);
-        }
-        return new Product(PRODUCT, home);
-    }
+        return Product.empty(PRODUCT, home); }
 
-    private static Product home(Path home) throws IOException {
+    static Product home(Path home) throws IOException {
         Product product = emptyHome(home);
         product.run("models").output();
         Path catalogs = home.resolve("etc/catalog");

@@ -101,12 +101,12 @@ class WhyNotTest {
     void jmxCountsHitsAndMisses() {
         Fixture sales = built("counted");
         HttpRequest request = HttpRequest.newBuilder(
-                        Servers.ADD_ON.url().resolve("/metrics?name%5B%5D=io.trinokylin:type=QueryRecorder,name=kylin"))
+                        Servers.ADD_ON.url().resolve("/metrics"))
                 .header("X-Trino-User", "test")
                 .build();
         try (HttpClient http = HttpClient.newHttpClient()) {
             ToDoubleFunction<String> count =
-                    metric -> Double.parseDouble(Pattern.compile("(?m)^\\w*_" + metric + "_AllTime_Count\\S* (\\S+)")
+                    metric -> Double.parseDouble(Pattern.compile("(?im)^\\w*NAME_kylin_\\w*_" + metric + "_AllTime_Count\\S* (\\S+)")
                             .matcher(http.sendAsync(request, HttpResponse.BodyHandlers.ofString())
                                     .join()
                                     .body())

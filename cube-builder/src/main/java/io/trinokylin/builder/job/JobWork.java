@@ -90,13 +90,14 @@ final class JobWork {
         SavedCube cube = store.models().cube(job.project(), job.cube());
         TrinoSources sources = new TrinoSources(trino);
         List<Segment> segments = store.segments().list(cube.id());
-        Supplier<Source> source = Suppliers.memoize(() -> surveyor.survey(sources, cube, segments));
+        Set<String> damaged = store.directories().damagedSegments();
+Supplier<Source> source = Suppliers.memoize(() -> surveyor.survey(sources, cube, segments));
         Supplier<Snapshots> snapshots = Suppliers.memoize(() -> {
             checkForms(sources, cube);
             checkUnrestricted(sources, cube, cube.model().fact(), cube.model().factAlias());
             cube.model().joins().forEach(join -> checkUnrestricted(sources, cube, join.table(), join.alias()));
-            // A refresh is how damaged files are replaced, so it reuses none.
-            List<Segment> reusable = job.request().action() == JobRequest.Action.REFRESH ? List.of() : segments;
+            // A refresh also replaces damage that no query has met yet, so it reuses no file.
+            List<Segment> reusable = job.request().action() == JobRequest.Action.REFRESH ? List.of() : segments.stream().filter(segment -> !damaged.contains(segment.id())).toList();
             return new Snapshots(
                     new Passes(store, lease, trino, stepsOnly()),
                     cube,
@@ -107,7 +108,7 @@ final class JobWork {
         Function<Passes, FactPass> facts = passes ->
                 new FactPass(passes, cube, source.get(), snapshots.get(), new CubeDictionaries(store, lease, cube));
         Supplier<Planner> planner =
-                () -> new Planner(cube, store.segments().list(cube.id(), segments), job.request(), settings);
+                () -> new Planner(cube, store.segments().list(cube.id(), segments), damaged, job.request(), settings);
 
         boolean sync = job.request().action() == JobRequest.Action.SYNC;
         if (sync) {

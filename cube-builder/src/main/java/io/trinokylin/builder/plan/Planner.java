@@ -28,13 +28,15 @@ import java.util.stream.Stream;
 public final class Planner {
     private final SavedCube cube;
     private final List<Segment> segments;
-    private final JobRequest request;
+    private final Set<String> damaged;
+private final JobRequest request;
     private final Settings settings;
     private final Optional<TimeRange> range;
     private final List<Cuboid> chosen;
 
     /** Checks the request against the cube. */
-    public Planner(SavedCube cube, List<Segment> segments, JobRequest request, Settings settings) {
+    public Planner(SavedCube cube, List<Segment> segments, Set<String> damaged, JobRequest request, Settings settings) {
+this.damaged = damaged;
         this.cube = cube;
         this.segments = segments;
         this.request = request;
@@ -129,7 +131,10 @@ public final class Planner {
         List<Cuboid> wanted = cube.cube().cuboids().stream()
                 .filter(cuboid -> !segment.excluded().contains(cuboid.id()) || (!automatic && chosen.contains(cuboid)))
                 .toList();
-        String drift = Drift.of(cube, segment, source, wanted).describe();
+        if (damaged.contains(segment.id())) {
+return Optional.of(new Action.Build(segment.range(), Optional.of(segment), wanted, "a file is damaged"));
+}
+String drift = Drift.of(cube, segment, source, wanted).describe();
         if (drift.isEmpty() && segment.cuboids().size() == wanted.size()) {
             return Optional.empty();
         }

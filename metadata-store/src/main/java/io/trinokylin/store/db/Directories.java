@@ -23,7 +23,7 @@ public final class Directories {
             String name = handle.select("SELECT id FROM store_info")
                             .mapTo(String.class)
                             .one() + "/" + Ids.random();
-            handle.execute("INSERT INTO directories VALUES (?, ?, NULL)", name, lease.jobId());
+            handle.execute("INSERT INTO directories VALUES (?, ?, NULL, FALSE)", name, lease.jobId());
             return name;
         });
     }
@@ -45,7 +45,15 @@ public final class Directories {
                         .list());
     }
 
-    /** Forgets directories that have been deleted. */
+    /** Records that a file in a directory is missing or is not as it was written. */
+public void markDamaged(String name) { database.revise(handle -> handle.execute("UPDATE directories SET damaged = TRUE WHERE name = ?", name)); }
+
+/** Returns the ids of the segments that use a damaged directory. Queries pass them over, and builds replace them. */
+public Set<String> damagedSegments() {
+return database.read(handle -> handle.select("SELECT user_id FROM directories JOIN directory_uses ON directory = name WHERE damaged").mapTo(String.class).set());
+}
+
+/** Forgets directories that have been deleted. */
     public void forget(List<String> names) {
         database.write(handle -> names.stream()
                 .mapToInt(name -> handle.execute("DELETE FROM directories WHERE name = ?", name))

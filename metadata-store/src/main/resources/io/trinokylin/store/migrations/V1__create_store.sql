@@ -83,7 +83,8 @@ CREATE TABLE job_steps (
 CREATE TABLE directories (
     name TEXT PRIMARY KEY,
     job_id BIGINT NOT NULL,
-    released_at BIGINT
+    released_at BIGINT,
+    damaged BOOLEAN NOT NULL
 );
 
 CREATE TABLE dictionaries (

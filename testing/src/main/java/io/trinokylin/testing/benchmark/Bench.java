@@ -68,23 +68,23 @@ record Bench(Product product, Product.Server server, int warmUp) {
 
     /** Applies a model whose one cube has its name, and makes that the only cube that answers. */
     void use(String name, String yaml) throws IOException {
-        run(
-                "apply",
-                "--yes",
-                Files.writeString(product.home().resolve("var/benchmark.yaml"), yaml)
-                        .toString());
+        apply(yaml);
         for (Map<String, Object> cube : list("cubes")) {
             String other = String.valueOf(cube.get("name"));
             if (other.equals(name) != Objects.equals(cube.get("state"), "ONLINE")) {
-                run(other.equals(name) ? "online" : "offline", other);
+                manage(other.equals(name) ? "online" : "offline", other);
             }
         }
     }
 
     List<Map<String, Object>> list(String... command) {
         return JsonCodec.listJsonCodec(JsonCodec.mapJsonCodec(String.class, Object.class))
-                .fromJson(product.run(ObjectArrays.concat(command, "--json")).output());
-    }
+                .fromJson(manage(ObjectArrays.concat(command, "--json"))); }
+
+void apply(String yaml) throws IOException { manage("apply", "--yes", Files.writeString(product.home().resolve("var/benchmark.yaml"), yaml).toString()); }
+
+/** Runs a command that is not timed, and returns its output. */
+String manage(String... command) { return product.runHere(command).output(); }
 
     double megabytes(String cube) {
         return list("cuboids", cube).stream()

@@ -1,5 +1,7 @@
 package io.trinokylin.testing.benchmark;
 
+import java.util.logging.LogManager;
+
 import io.trinokylin.builder.Progress;
 import io.trinokylin.builder.demo.Ssb;
 import io.trinokylin.testing.Product;
@@ -27,8 +29,7 @@ public final class Benchmark implements Callable<Integer> {
         DASHBOARD,
         INCREMENT,
         DAYS,
-        DICTIONARY,
-        START
+        DICTIONARY, SIZES, START
     }
 
     @Option(names = "--scale", description = "tiny, sf1 or sf10. Default: ${DEFAULT-VALUE}.")
@@ -40,11 +41,15 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--warm-up", description = "Rounds before the fast peers are timed. Default: ${DEFAULT-VALUE}.")
     private int warmUp = 100;
 
-    @Parameters(paramLabel = "SUITE", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
+    @Option(names = "--stock", description = "Leave the planner add-on out. Only FALL_THROUGH can do without it.")
+private boolean stock;
+
+@Parameters(paramLabel = "SUITE", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
     private List<Suite> suites = List.of(Suite.values());
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Benchmark())
+        LogManager.getLogManager().reset();
+System.exit(new CommandLine(new Benchmark())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .execute(arguments));
     }
@@ -52,7 +57,7 @@ public final class Benchmark implements Callable<Integer> {
     @Override
     public Integer call() throws SQLException, IOException {
         Product product = new Product(Path.of(System.getProperty("trino-kylin.product")), home.toAbsolutePath());
-        try (Product.Server server = product.serve(false)) {
+        try (Product.Server server = product.serve(stock)) {
             Bench bench = new Bench(product, server, warmUp);
             Ssb.load(server.endpoint("hive"), scale, Progress.SILENT);
             for (Suite suite : suites) {
@@ -65,7 +70,8 @@ public final class Benchmark implements Callable<Integer> {
                     case INCREMENT -> new BuildSuites(bench).increment();
                     case DAYS -> new BuildSuites(bench).days();
                     case DICTIONARY -> new BuildSuites(bench).dictionary();
-                    case START -> new QuerySuites(bench).start();
+                    case SIZES -> new SizeSuites(bench).run();
+case START -> new QuerySuites(bench).start();
                 }
             }
         }

@@ -15,6 +15,9 @@ cubes:
     dimensions:
       [returnflag, linestatus, shipdate, commitdate, receiptdate, discount, quantity, shipmode, shipinstruct, orderdate, orderpriority,
        lineitem.orderkey, lineitem.partkey, lineitem.suppkey, orders.custkey]
+    derived:
+      [mktsegment, shippriority, orders.totalprice, supplier_nation.name, customer_nation.name, supplier_region.name, customer_region.name,
+       customer.name, customer.acctbal, customer.address, customer.phone, customer.comment, part.name, part.type, brand, container, size]
     measures:
       units: avg(quantity)
       price: avg(extendedprice)

@@ -1,5 +1,7 @@
 package io.trinokylin.plugin.catalog;
 
+import io.trinokylin.store.segment.DataFile;
+
 import static io.airlift.concurrent.Threads.daemonThreadsNamed;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -63,7 +65,16 @@ public final class CubeCatalog {
         }
     }
 
-    /** Returns a snapshot that is at most a second old or, if the store cannot be reached, the last one. */
+    /** Takes the segments that use a file out of service, if the store can be reached. */
+public void reportDamage(DataFile file) {
+try {
+store.directories().markDamaged(file.directory());
+} catch (StoreException e) {
+LOG.warn("Cannot record that %s is damaged. %s", file.path(), e.getMessage());
+}
+}
+
+/** Returns a snapshot that is at most a second old or, if the store cannot be reached, the last one. */
     public CatalogSnapshot recent() {
         return System.nanoTime() - checkedAt < RECENT.toNanos() ? snapshot : latest();
     }

@@ -23,7 +23,12 @@ final class Checksums {
 
     private Checksums() {}
 
-    /** Computes the checksums of what is written through it. */
+    /** A block is not as it was written. */
+static final class Mismatch extends IOException {
+Mismatch(long position) { super("The checksum of the block at byte " + position + " is wrong"); }
+}
+
+/** Computes the checksums of what is written through it. */
     static final class Writing extends FilterOutputStream {
         private final ByteArrayDataOutput checksums = ByteStreams.newDataOutput();
         private final CRC32C block = new CRC32C();
@@ -85,8 +90,8 @@ final class Checksums {
             for (int from = 0; from < blocks.length; from += BLOCK_BYTES) {
                 CRC32C actual = new CRC32C();
                 actual.update(blocks, from, Math.min(BLOCK_BYTES, blocks.length - from));
-                if ((int) actual.getValue() != checksums.get((int) ((start + from) / BLOCK_BYTES))) {
-                    throw new IOException("The checksum of the block at byte %d is wrong".formatted(start + from));
+                int block = (int) ((start + from) / BLOCK_BYTES);
+if (block >= checksums.limit() || (int) actual.getValue() != checksums.get(block)) { throw new Mismatch(start + from);
                 }
             }
             System.arraycopy(blocks, (int) (position - start), buffer, offset, length);

@@ -1,5 +1,10 @@
 package io.trinokylin.plugin.storage;
 
+import io.trinokylin.plugin.catalog.CubeCatalog;
+import java.io.EOFException;
+import java.io.FileNotFoundException;
+import com.google.common.base.Throwables;
+
 import static com.google.common.base.Throwables.getRootCause;
 import static com.google.common.base.Throwables.throwIfUnchecked;
 import static java.util.Objects.requireNonNull;
@@ -46,10 +51,10 @@ public final class CuboidReader {
 
     private final Cache<Object, Entry> cache;
     private final BlocksHashFactory hashes;
+private final CubeCatalog catalog;
 
     @Inject
-    public CuboidReader(KylinConfig config, BlocksHashFactory hashes) {
-        this.hashes = hashes;
+    public CuboidReader(KylinConfig config, BlocksHashFactory hashes, CubeCatalog catalog) { this.hashes = hashes; this.catalog = catalog;
 
         this.cache = CacheBuilder.newBuilder()
                 .concurrencyLevel(1)
@@ -146,10 +151,14 @@ public final class CuboidReader {
                 OPTIONS)) {
             return read.from(source);
         } catch (IOException | RuntimeException e) {
+// Any other failure may be the storage's own, and pass.
+boolean damaged = Throwables.getCausalChain(e).stream().anyMatch(cause -> cause instanceof FileNotFoundException || cause instanceof EOFException || cause instanceof Checksums.Mismatch);
+if (damaged) {
+catalog.reportDamage(file);
+}
             throw new TrinoException(
                     KylinErrorCode.KYLIN_STORAGE_ERROR,
-                    "Cannot read cuboid file %s: %s. Refresh the cube to rebuild it"
-                            .formatted(location, getRootCause(e)),
+                    "Cannot read cuboid file %s: %s%s".formatted(location, getRootCause(e), damaged ? ". Queries now read its rows from Hive, and cube-builder sync rebuilds it" : ""),
                     e);
         }
     }
