@@ -1,5 +1,9 @@
 package io.trinokylin.testing;
 
+import org.junit.jupiter.api.Timeout;
+
+import java.util.concurrent.TimeUnit;
+
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -50,7 +54,8 @@ class RandomQueryTest {
 
     @ParameterizedTest
     @MethodSource("seeds")
-    void everyQueryGivesHivesRows(long seed) {
+    @Timeout(value = 1, unit = TimeUnit.HOURS)
+void everyQueryGivesHivesRows(long seed) {
         Random random = new Random(seed * 7919);
         Fixture shop = create(seed, random);
         int onCubes = 0;

@@ -1,5 +1,13 @@
 package io.trinokylin.testing;
 
+import java.net.URI;
+
+import java.net.http.HttpResponse;
+
+import java.net.http.HttpRequest;
+
+import java.net.http.HttpClient;
+
 import java.nio.file.Files;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -29,13 +37,19 @@ record Service(Product.Running running) implements AutoCloseable {
                 "org.apache.hadoop.hive.metastore.HiveMetaStore", "-p", Integer.toString(port)).listeningOn(port);
     }
 
-    /** Needs SeaweedFS's {@code weed} on the PATH. It takes the three ports after the given one, and each of the four plus 10,000. */
+    /** Serves the bucket {@code lake}, with SeaweedFS's {@code weed} from the PATH. It takes the three ports after the given one, and each of the four plus 10,000. */
     static Service s3(Path directory, int port) throws IOException {
         Path identities = Files.writeString(directory.resolve("s3.json"), """
                 {"identities": [{"name": "test", "credentials": [{"accessKey": "test", "secretKey": "test"}], "actions": ["Admin", "Read", "Write", "List"]}]}""");
-        return start(directory, "s3", "weed", "server", "-dir=" + Files.createDirectories(directory.resolve("s3")), "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false",
+        Service service = start(directory, "s3", "weed", "server", "-dir=" + Files.createDirectories(directory.resolve("s3")), "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false",
                 "-s3", "-s3.config=" + identities, "-s3.port.iceberg=0", "-master.volumeSizeLimitMB=64", "-volume.max=100", "-volume.preStopSeconds=0",
                 "-s3.port=" + port, "-master.port=" + (port + 1), "-volume.port=" + (port + 2), "-filer.port=" + (port + 3)).listeningOn(port);
+// A bucket is a directory of the filer.
+try (HttpClient http = HttpClient.newHttpClient()) {
+HttpRequest create = HttpRequest.newBuilder(URI.create("http://127.0.0.1:%d/buckets/lake/".formatted(port + 3))).POST(HttpRequest.BodyPublishers.noBody()).build();
+assertThat(http.sendAsync(create, HttpResponse.BodyHandlers.discarding()).join().statusCode()).isEqualTo(201);
+}
+return service;
     }
 
     private static String classPath(Path directory, String name) throws IOException {

@@ -1,5 +1,9 @@
 package io.trinokylin.testing;
 
+import org.junit.jupiter.api.Timeout;
+
+import java.util.concurrent.TimeUnit;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.trinokylin.builder.demo.NamedSql;
@@ -20,7 +24,8 @@ class TpcTest {
 
     @Test
     @EnabledIfSystemProperty(named = "tpcds", matches = "true", disabledReason = "It takes several minutes")
-    void tpcds() {
+    @Timeout(value = 20, unit = TimeUnit.MINUTES)
+void tpcds() {
         assertThat(queriesOnCubes("tpcds", 99, List.of("store_sales", "catalog_sales", "web_sales")))
                 .isNotEmpty();
     }
@@ -39,15 +44,8 @@ class TpcTest {
         List<Integer> onCubes = new ArrayList<>();
         SoftAssertions.assertSoftly(softly -> IntStream.rangeClosed(1, count).forEach(number -> {
             String sql = NamedSql.resource(TpcTest.class, "/sql/presto/%s/q%02d.sql".formatted(suite, number))
-                    .replace("${database}", "kylin")
-                    .replace("${schema}", suite)
-                    .replace("${prefix}", "")
-                    .replaceFirst(";\\s*$", "");
-            softly.assertThatCode(() -> Fixture.assertSameRows(
-                            suite + " " + number,
-                            schema.kylin(Mode.ADD_ON, sql),
-                            schema.hive(sql.replaceAll("\"?kylin\"?\\.", "hive."))))
-                    .doesNotThrowAnyException();
+                    .replaceAll("\"?\\$\\{database}\"?\\.\"?\\$\\{schema}\"?\\.|\\$\\{prefix}|;\\s*$", "");
+softly.assertThatCode(() -> Fixture.assertSameRows(suite + " " + number, rows(schema, sql), rows(schema.on("hive"), sql))).doesNotThrowAnyException();
             if (schema.explain(Mode.ADD_ON, sql).contains("cube=")) {
                 onCubes.add(number);
             }
@@ -55,4 +53,15 @@ class TpcTest {
         System.out.printf("%s: %d of %d queries use a cube: %s%n", suite, onCubes.size(), count, onCubes);
         return onCubes;
     }
+
+
+/** At this scale a few queries divide by a count of nothing, which must then fail on both catalogs. */
+private static List<List<Object>> rows(Fixture schema, String sql) {
+try {
+return schema.kylin(Mode.ADD_ON, sql);
+} catch (IllegalStateException e) {
+assertThat(e).hasMessageContaining("Division by zero");
+return List.of(List.of("Division by zero"));
+}
+}
 }

@@ -1,5 +1,7 @@
 package io.trinokylin.builder.home;
 
+import com.google.common.collect.Streams;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
@@ -77,17 +79,17 @@ public final class Home {
         return directory.resolve(name);
     }
 
-    /** Returns the store that the home's file for the catalog names or, if it has none, that its kylin catalog does. */
-    public StoreAddress store(String catalog) {
-        Path file = Optional.of(resolve("etc/catalog/" + catalog + ".properties"))
-                .filter(path -> Files.exists(path) && read(path).containsKey("kylin.metadata.url"))
-                .orElse(resolve("etc/catalog/kylin.properties"));
-        Properties properties = read(file);
+    /** Returns the store that the home's file for the catalog names or, if it has none, that its kylin catalog does, or else any other. */
+public StoreAddress store(String catalog) {
+Path catalogs = resolve("etc/catalog");
+Path file = Stream.concat(Stream.of(catalog, "kylin").map(name -> catalogs.resolve(name + ".properties")), Streams.stream(MoreFiles.fileTraverser().breadthFirst(catalogs)).sorted())
+.filter(path -> path.toString().endsWith(".properties") && Files.exists(path) && read(path).containsKey("kylin.metadata.url"))
+.findFirst().orElseThrow(() -> new BadInputException("No file in " + catalogs + " sets kylin.metadata.url"));
+Properties properties = read(file);
         Function<String, Optional<String>> property =
                 name -> Optional.ofNullable(properties.getProperty(name)).map(value -> expand(value.strip(), file));
         return new StoreAddress(
-                property.apply("kylin.metadata.url")
-                        .orElseThrow(() -> new BadInputException(file + " does not set kylin.metadata.url")),
+                property.apply("kylin.metadata.url").orElseThrow(),
                 property.apply("kylin.metadata.user"),
                 property.apply("kylin.metadata.password"));
     }
