@@ -1,19 +1,17 @@
 package io.trinokylin.testing;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
-
-import io.trinokylin.builder.cli.CubeBuilder;
-import com.google.common.collect.ObjectArrays;
-import java.io.PrintWriter;
-import java.io.StringWriter;
-
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ObjectArrays;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.trinokylin.builder.cli.CubeBuilder;
 import io.trinokylin.builder.trino.Endpoint;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -84,14 +82,14 @@ public record Product(Path directory, Path home) {
     }
 
     /** Returns the product on a home from which all has been deleted. */
-public static Product empty(Path directory, Path home) throws IOException {
-if (Files.exists(home)) {
-MoreFiles.deleteRecursively(home, RecursiveDeleteOption.ALLOW_INSECURE);
-}
-return new Product(directory, home);
-}
+    public static Product empty(Path directory, Path home) throws IOException {
+        if (Files.exists(home)) {
+            MoreFiles.deleteRecursively(home, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+        return new Product(directory, home);
+    }
 
-public Running start(String... arguments) {
+    public Running start(String... arguments) {
         try {
             Path logs = Files.createDirectories(home.resolve("var/commands"));
             Path out = Files.createTempFile(logs, "out", ".txt");
@@ -100,10 +98,11 @@ public Running start(String... arguments) {
                             Stream.of(directory.resolve("bin/cube-builder").toString(), "--home", home.toString()),
                             Arrays.stream(arguments))
                     .toList();
-            ProcessBuilder builder = new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
-// Tests give their own keys, and must never look for an instance's.
-builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
-Process process = builder.start();
+            ProcessBuilder builder =
+                    new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
+            // Tests give their own keys, and must never look for an instance's.
+            builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
+            Process process = builder.start();
             Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
             return new Running(process, out, err);
         } catch (IOException e) {
@@ -116,14 +115,17 @@ Process process = builder.start();
     }
 
     /** Runs a command in this process, which saves starting a JVM. */
-public Outcome runHere(String... arguments) {
-StringWriter out = new StringWriter();
-StringWriter err = new StringWriter();
-int status = CubeBuilder.run(new PrintWriter(out), new PrintWriter(err), ObjectArrays.concat(new String[] {"--home", home.toString()}, arguments, String.class));
-return new Outcome(status, out.toString(), err.toString());
-}
+    public Outcome runHere(String... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        int status = CubeBuilder.run(
+                new PrintWriter(out),
+                new PrintWriter(err),
+                ObjectArrays.concat(new String[] {"--home", home.toString()}, arguments, String.class));
+        return new Outcome(status, out.toString(), err.toString());
+    }
 
-public Server serve(boolean stock) {
+    public Server serve(boolean stock) {
         Running command = stock ? start("serve", "--port", "0", "--stock") : start("serve", "--port", "0");
         return new Server(command, URI.create(command.awaitOutput(Pattern.compile("ready at (http://[\\d.:]+),"))));
     }

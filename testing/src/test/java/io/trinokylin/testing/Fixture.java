@@ -167,7 +167,9 @@ final class Fixture {
                 .toArray(String[]::new);
     }
 
-    Product.Outcome attempt(String... command) { return new Product(Servers.PRODUCT, Servers.HOME).runHere(arguments(command)); }
+    Product.Outcome attempt(String... command) {
+        return new Product(Servers.PRODUCT, Servers.HOME).runHere(arguments(command));
+    }
 
     String run(String... command) {
         return attempt(command).output();

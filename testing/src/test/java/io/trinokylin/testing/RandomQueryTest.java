@@ -1,22 +1,20 @@
 package io.trinokylin.testing;
 
-import org.junit.jupiter.api.Timeout;
-
-import java.util.concurrent.TimeUnit;
-
-import java.util.List;
-import java.util.stream.LongStream;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import java.util.stream.Stream;
-import com.google.common.collect.Streams;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.stream.Collectors.joining;
-
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.fail;
+
+import com.google.common.collect.Streams;
 import io.trinokylin.testing.Fixture.Mode;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Seeded data, cubes, segment layouts and queries, compared with Hive. A difference is shrunk before it is reported. */
 class RandomQueryTest {
@@ -24,38 +22,102 @@ class RandomQueryTest {
     private static final int QUERIES = Integer.getInteger("soak.queries", 90);
     private static final List<String> DIMENSIONS = List.of("mode", "flag", "size", "dt", "region", "tier");
     private static final List<String> KEYS = List.of(
-            "mode", "flag", "size", "dt", "region", "tier", "length(mode)", "size / 2", "date_trunc('week', dt)", "coalesce(region, mode)", "if(size > 1, mode, 'small')", "nullif(tier, 2)");
+            "mode",
+            "flag",
+            "size",
+            "dt",
+            "region",
+            "tier",
+            "length(mode)",
+            "size / 2",
+            "date_trunc('week', dt)",
+            "coalesce(region, mode)",
+            "if(size > 1, mode, 'small')",
+            "nullif(tier, 2)");
     private static final List<String> CONDITIONS = List.of(
-            "mode = 'a'", "mode IN ('', 'é', NULL)", "mode IS NULL", "mode LIKE '%a%'", "flag", "NOT flag", "size <> 0", "size BETWEEN -1 AND 2", "size IS DISTINCT FROM 1",
-            "dt >= DATE '2024-01-04'", "dt < DATE '2024-01-06'", "dt IS NULL", "day(dt) % 2 = 0", "region <> 'west'", "region IS NULL", "tier > size", "(flag OR tier = 1)", "size NOT IN (1, 2)");
+            "mode = 'a'",
+            "mode IN ('', 'é', NULL)",
+            "mode IS NULL",
+            "mode LIKE '%a%'",
+            "flag",
+            "NOT flag",
+            "size <> 0",
+            "size BETWEEN -1 AND 2",
+            "size IS DISTINCT FROM 1",
+            "dt >= DATE '2024-01-04'",
+            "dt < DATE '2024-01-06'",
+            "dt IS NULL",
+            "day(dt) % 2 = 0",
+            "region <> 'west'",
+            "region IS NULL",
+            "tier > size",
+            "(flag OR tier = 1)",
+            "size NOT IN (1, 2)");
     private static final List<String> AGGREGATES = List.of(
-            "count(*)", "count(qty)", "sum(qty)", "avg(qty)", "min(qty)", "max(price)", "sum(price)", "avg(price)", "count(DISTINCT buyer)", "count(DISTINCT mode)",
-            "sum(size)", "min(region)", "max(dt)", "count_if(flag)", "bool_or(flag)", "sum(if(flag, qty))", "sum(CASE WHEN size > 0 THEN price ELSE 0 END)", "count(1)", "sum(2)");
+            "count(*)",
+            "count(qty)",
+            "sum(qty)",
+            "avg(qty)",
+            "min(qty)",
+            "max(price)",
+            "sum(price)",
+            "avg(price)",
+            "count(DISTINCT buyer)",
+            "count(DISTINCT mode)",
+            "sum(size)",
+            "min(region)",
+            "max(dt)",
+            "count_if(flag)",
+            "bool_or(flag)",
+            "sum(if(flag, qty))",
+            "sum(CASE WHEN size > 0 THEN price ELSE 0 END)",
+            "count(1)",
+            "sum(2)");
     private static final List<String> OUTSIDE = List.of(
-            "JOIN (VALUES 'a', 'a', 'é') v(m) ON m = mode", "LEFT JOIN (VALUES 1, 2, 2) w(s) ON s = size", "JOIN tpch.tiny.region r ON r.regionkey > size");
+            "JOIN (VALUES 'a', 'a', 'é') v(m) ON m = mode",
+            "LEFT JOIN (VALUES 1, 2, 2) w(s) ON s = size",
+            "JOIN tpch.tiny.region r ON r.regionkey > size");
 
     /** A query as parts, any of which can be left out. */
     private record Query(String join, String grouping, List<String> parts) {
         String sql() {
             List<String> keys = of("key ");
-            return "SELECT " + Stream.concat(keys.stream(), of("aggregate ").stream()).collect(joining(", ")) + " FROM sales " + join + " store ON store_id = id " + String.join(" ", of("join "))
+            return "SELECT "
+                    + Stream.concat(keys.stream(), of("aggregate ").stream()).collect(joining(", ")) + " FROM sales "
+                    + join + " store ON store_id = id " + String.join(" ", of("join "))
                     + Stream.concat(Stream.of("true"), of("where ").stream()).collect(joining(" AND ", " WHERE ", ""))
-                    + (keys.isEmpty() ? "" : " GROUP BY " + (DIMENSIONS.containsAll(keys) ? grouping : "%s").formatted(String.join(", ", keys)));
+                    + (keys.isEmpty()
+                            ? ""
+                            : " GROUP BY "
+                                    + (DIMENSIONS.containsAll(keys) ? grouping : "%s")
+                                            .formatted(String.join(", ", keys)));
         }
 
-        List<String> of(String kind) { return parts.stream().filter(part -> part.startsWith(kind)).map(part -> part.substring(kind.length())).toList(); }
+        List<String> of(String kind) {
+            return parts.stream()
+                    .filter(part -> part.startsWith(kind))
+                    .map(part -> part.substring(kind.length()))
+                    .toList();
+        }
 
         Stream<Query> smaller() {
-            return parts.stream().map(dropped -> new Query(join, grouping, parts.stream().filter(part -> !part.equals(dropped)).toList())).filter(query -> !query.of("aggregate ").isEmpty());
+            return parts.stream()
+                    .map(dropped -> new Query(
+                            join,
+                            grouping,
+                            parts.stream().filter(part -> !part.equals(dropped)).toList()))
+                    .filter(query -> !query.of("aggregate ").isEmpty());
         }
     }
 
-    static LongStream seeds() { return LongStream.range(0, SEEDS).map(seed -> seed + Long.getLong("soak.first", 0)); }
+    static LongStream seeds() {
+        return LongStream.range(0, SEEDS).map(seed -> seed + Long.getLong("soak.first", 0));
+    }
 
     @ParameterizedTest
     @MethodSource("seeds")
     @Timeout(value = 1, unit = TimeUnit.HOURS)
-void everyQueryGivesHivesRows(long seed) {
+    void everyQueryGivesHivesRows(long seed) {
         Random random = new Random(seed * 7919);
         Fixture shop = create(seed, random);
         int onCubes = 0;
@@ -73,17 +135,29 @@ void everyQueryGivesHivesRows(long seed) {
         assertThat(onCubes).isGreaterThan(QUERIES / 2);
     }
 
-    private static boolean differs(Fixture shop, Query query) { return catchThrowable(() -> shop.assertRight(query.sql())) != null; }
+    private static boolean differs(Fixture shop, Query query) {
+        return catchThrowable(() -> shop.assertRight(query.sql())) != null;
+    }
 
     private static Query shrink(Fixture shop, Query query) {
-        return query.smaller().filter(smaller -> differs(shop, smaller)).findFirst().map(smaller -> shrink(shop, smaller)).orElse(query);
+        return query.smaller()
+                .filter(smaller -> differs(shop, smaller))
+                .findFirst()
+                .map(smaller -> shrink(shop, smaller))
+                .orElse(query);
     }
 
     private static Fixture create(long seed, Random random) {
         Fixture shop = new Fixture("random_" + seed);
-        shop.hive("CREATE TABLE sales (store_id integer, mode varchar, flag boolean, size %s, qty bigint, price decimal(%s, 3), buyer %s, dt date) WITH (partitioned_by = ARRAY['dt'], format = '%s')"
-                .formatted(pick(random, "smallint", "integer", "bigint"), pick(random, "9", "25"), pick(random, "integer", "bigint"), pick(random, "ORC", "PARQUET")));
-        shop.hive("CREATE TABLE store AS SELECT * FROM (VALUES (1, 'east', 1), (2, 'west', 2), (3, NULL, 2), (NULL, 'north', 3), (9, 'south', NULL)) t(id, region, tier)");
+        shop.hive(
+                "CREATE TABLE sales (store_id integer, mode varchar, flag boolean, size %s, qty bigint, price decimal(%s, 3), buyer %s, dt date) WITH (partitioned_by = ARRAY['dt'], format = '%s')"
+                        .formatted(
+                                pick(random, "smallint", "integer", "bigint"),
+                                pick(random, "9", "25"),
+                                pick(random, "integer", "bigint"),
+                                pick(random, "ORC", "PARQUET")));
+        shop.hive(
+                "CREATE TABLE store AS SELECT * FROM (VALUES (1, 'east', 1), (2, 'west', 2), (3, NULL, 2), (NULL, 'north', 3), (9, 'south', NULL)) t(id, region, tier)");
         shop.hive(insert(random, 150));
         shop.apply("""
                 model: m
@@ -94,29 +168,53 @@ void everyQueryGivesHivesRows(long seed) {
                 - name: c
                   dimensions: [%s]
                   dimension_cap: 1
-                  measures: {a: avg(qty), b: min(qty), c: avg(price), d: max(price), e: count(DISTINCT buyer)}"""
-                .formatted(seed % 2 == 0 ? String.join(", ", DIMENSIONS) : "mode, flag, size, dt, store_id]\n  derived: [region, tier"));
+                  measures: {a: avg(qty), b: min(qty), c: avg(price), d: max(price), e: count(DISTINCT buyer)}""".formatted(
+                        seed % 2 == 0
+                                ? String.join(", ", DIMENSIONS)
+                                : "mode, flag, size, dt, store_id]\n  derived: [region, tier"));
         shop.run("build", "c", "--segment-size", pick(random, "day", "3d", "month"));
         return shop;
     }
 
     private static String insert(Random random, int rows) {
-        return Stream.generate(() -> String.join(", ",
-                pick(random, "1", "2", "3", "4", "NULL"), pick(random, "'a'", "'A'", "'a '", "''", "'é'", "NULL"), pick(random, "true", "false", "NULL"), pick(random, "-1", "0", "1", "2", "7", "NULL"),
-                pick(random, "NULL", "0", Long.toString(random.nextLong(-1L << 40, 1L << 40))), pick(random, "NULL", "0.001", "-0.002", random.nextInt(99_999) + ".125"),
-                pick(random, "NULL", Integer.toString(random.nextInt(-20, 20))), random.nextInt(9) == 0 ? "NULL" : "DATE '2024-01-0" + random.nextInt(1, 10) + "'"))
-                .limit(rows).collect(joining("), (", "INSERT INTO sales VALUES (", ")"));
+        return Stream.generate(() -> String.join(
+                        ", ",
+                        pick(random, "1", "2", "3", "4", "NULL"),
+                        pick(random, "'a'", "'A'", "'a '", "''", "'é'", "NULL"),
+                        pick(random, "true", "false", "NULL"),
+                        pick(random, "-1", "0", "1", "2", "7", "NULL"),
+                        pick(random, "NULL", "0", Long.toString(random.nextLong(-1L << 40, 1L << 40))),
+                        pick(random, "NULL", "0.001", "-0.002", random.nextInt(99_999) + ".125"),
+                        pick(random, "NULL", Integer.toString(random.nextInt(-20, 20))),
+                        random.nextInt(9) == 0 ? "NULL" : "DATE '2024-01-0" + random.nextInt(1, 10) + "'"))
+                .limit(rows)
+                .collect(joining("), (", "INSERT INTO sales VALUES (", ")"));
     }
 
     private static Query query(Random random) {
-        return new Query(pick(random, "JOIN", "LEFT JOIN"), pick(random, "%s", "%s", "ROLLUP (%s)", "CUBE (%s)"), Streams.concat(
-                some(random, KEYS, random.nextInt(3)).map(key -> "key " + key),
-                some(random, AGGREGATES, 1 + random.nextInt(3)).map(call -> "aggregate " + call + (random.nextInt(5) == 0 ? " FILTER (WHERE " + some(random, CONDITIONS, 1).findFirst().orElseThrow() + ")" : "")),
-                some(random, CONDITIONS, random.nextInt(3)).map(condition -> "where " + condition),
-                some(random, OUTSIDE, random.nextInt(5) / 4).map(join -> "join " + join)).toList());
+        return new Query(
+                pick(random, "JOIN", "LEFT JOIN"),
+                pick(random, "%s", "%s", "ROLLUP (%s)", "CUBE (%s)"),
+                Streams.concat(
+                                some(random, KEYS, random.nextInt(3)).map(key -> "key " + key),
+                                some(random, AGGREGATES, 1 + random.nextInt(3))
+                                        .map(call -> "aggregate " + call
+                                                + (random.nextInt(5) == 0
+                                                        ? " FILTER (WHERE "
+                                                                + some(random, CONDITIONS, 1)
+                                                                        .findFirst()
+                                                                        .orElseThrow() + ")"
+                                                        : "")),
+                                some(random, CONDITIONS, random.nextInt(3)).map(condition -> "where " + condition),
+                                some(random, OUTSIDE, random.nextInt(5) / 4).map(join -> "join " + join))
+                        .toList());
     }
 
-    private static Stream<String> some(Random random, List<String> choices, int count) { return random.ints(0, choices.size()).distinct().limit(count).mapToObj(choices::get); }
+    private static Stream<String> some(Random random, List<String> choices, int count) {
+        return random.ints(0, choices.size()).distinct().limit(count).mapToObj(choices::get);
+    }
 
-    private static String pick(Random random, String... choices) { return choices[random.nextInt(choices.length)]; }
+    private static String pick(Random random, String... choices) {
+        return choices[random.nextInt(choices.length)];
+    }
 }

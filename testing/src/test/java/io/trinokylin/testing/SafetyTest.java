@@ -67,9 +67,9 @@ class SafetyTest {
         assertThatThrownBy(() -> shop.kylin(Mode.ADD_ON, TOTAL))
                 .hasMessageContaining("Cannot read cuboid file")
                 .hasMessageContaining("sync rebuilds it");
-shop.assertHive(TOTAL, "not built");
-assertThat(shop.attempt("status").out()).contains("a file is damaged");
-shop.run("sync");
+        shop.assertHive(TOTAL, "not built");
+        assertThat(shop.attempt("status").out()).contains("a file is damaged");
+        shop.run("sync");
         shop.assertCube(TOTAL);
     }
 

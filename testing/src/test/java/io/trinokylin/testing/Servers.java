@@ -31,7 +31,8 @@ final class Servers {
     private Servers() {}
 
     static Product emptyHome(Path home) throws IOException {
-        return Product.empty(PRODUCT, home); }
+        return Product.empty(PRODUCT, home);
+    }
 
     static Product home(Path home) throws IOException {
         Product product = emptyHome(home);

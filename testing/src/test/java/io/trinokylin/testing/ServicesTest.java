@@ -1,19 +1,22 @@
 package io.trinokylin.testing;
 
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.util.function.UnaryOperator;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** The main job on real metastores and storage, with the connector under the name {@code hive}. */
-@EnabledIfSystemProperty(named = "services", matches = "true", disabledReason = "It downloads Hadoop and Hive, and needs SeaweedFS")
+@EnabledIfSystemProperty(
+        named = "services",
+        matches = "true",
+        disabledReason = "It downloads Hadoop and Hive, and needs SeaweedFS")
 class ServicesTest {
     private static final int PORT = 21_300;
 
@@ -22,8 +25,12 @@ class ServicesTest {
         Product product = product("hdfs");
         Path var = product.home().resolve("var");
         String hdfs = "hdfs://127.0.0.1:" + PORT;
-        try (Service _ = Service.hdfs(var, PORT); Service _ = Service.metastore(var, PORT + 1, hdfs + "/warehouse")) {
-            check(product, "hive.metastore.uri=thrift://127.0.0.1:%d\nfs.hadoop.enabled=true\nkylin.storage.location=%s/cubes".formatted(PORT + 1, hdfs));
+        try (Service _ = Service.hdfs(var, PORT);
+                Service _ = Service.metastore(var, PORT + 1, hdfs + "/warehouse")) {
+            check(
+                    product,
+                    "hive.metastore.uri=thrift://127.0.0.1:%d\nfs.hadoop.enabled=true\nkylin.storage.location=%s/cubes"
+                            .formatted(PORT + 1, hdfs));
         }
     }
 
@@ -45,23 +52,36 @@ class ServicesTest {
     }
 
     private static Product product(String name) throws IOException {
-        Product product = Product.empty(Path.of(System.getProperty("checkout"), "target/trino-kylin"), Path.of("target/homes", name).toAbsolutePath());
+        Product product = Product.empty(
+                Path.of(System.getProperty("checkout"), "target/trino-kylin"),
+                Path.of("target/homes", name).toAbsolutePath());
         product.run("models").output();
         return product;
     }
 
     private static void check(Product product, String properties) throws IOException {
         Files.delete(product.home().resolve("etc/catalog/kylin.properties"));
-        Files.writeString(product.home().resolve("etc/catalog/hive.properties"), "connector.name=kylin\nkylin.metadata.url=jdbc:sqlite:${ENV:TRINO_KYLIN_HOME}/store.db\n" + properties);
-        Function<List<String>, String> run = command -> product.run(Stream.concat(Stream.of("--catalog", "hive"), command.stream()).toArray(String[]::new)).output();
+        Files.writeString(
+                product.home().resolve("etc/catalog/hive.properties"),
+                "connector.name=kylin\nkylin.metadata.url=jdbc:sqlite:${ENV:TRINO_KYLIN_HOME}/store.db\n" + properties);
+        Function<List<String>, String> run =
+                command -> product.run(Stream.concat(Stream.of("--catalog", "hive"), command.stream())
+                                .toArray(String[]::new))
+                        .output();
         UnaryOperator<String> sql = statement -> run.apply(List.of("sql", statement));
-        String query = "SELECT name, count(DISTINCT clerk), sum(price) FROM shop.sales JOIN shop.nation ON nationkey = nation GROUP BY 1 ORDER BY 1";
-        Runnable agrees = () -> assertThat(run.apply(List.of("sql", "--session", "hive.cube_usage=required", query))).contains("PERU").isEqualTo(run.apply(List.of("sql", "--session", "hive.cube_usage=off", query)));
+        String query =
+                "SELECT name, count(DISTINCT clerk), sum(price) FROM shop.sales JOIN shop.nation ON nationkey = nation GROUP BY 1 ORDER BY 1";
+        Runnable agrees = () -> assertThat(run.apply(List.of("sql", "--session", "hive.cube_usage=required", query)))
+                .contains("PERU")
+                .isEqualTo(run.apply(List.of("sql", "--session", "hive.cube_usage=off", query)));
         try (Product.Server _ = product.serve(false)) {
             sql.apply("CREATE SCHEMA shop");
             sql.apply("CREATE TABLE shop.nation AS TABLE tpch.tiny.nation");
-            sql.apply("CREATE TABLE shop.sales WITH (format = 'PARQUET', partitioned_by = ARRAY['yr']) AS SELECT custkey % 25 nation, clerk, CAST(totalprice AS bigint) price, year(orderdate) yr FROM tpch.tiny.orders");
-            run.apply(List.of("apply", Files.writeString(product.home().resolve("model.yaml"), """
+            sql.apply(
+                    "CREATE TABLE shop.sales WITH (format = 'PARQUET', partitioned_by = ARRAY['yr']) AS SELECT custkey % 25 nation, clerk, CAST(totalprice AS bigint) price, year(orderdate) yr FROM tpch.tiny.orders");
+            run.apply(List.of(
+                    "apply",
+                    Files.writeString(product.home().resolve("model.yaml"), """
                     model: m
                     fact: shop.sales
                     joins: [{table: shop.nation, condition: nation = nationkey}]

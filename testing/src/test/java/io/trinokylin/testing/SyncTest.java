@@ -260,15 +260,19 @@ class SyncTest {
         shop.assertRight(FACT_ONLY);
     }
 
-
-@Test
-void wholeSegmentsAnswerAnySpellingOfTheirRangeWithoutTheDimension() {
-Fixture days = new Fixture("whole_days");
-days.hive("CREATE TABLE sales AS SELECT n % 2 kind, date_add('day', n % 5, DATE '2024-01-01') dt FROM UNNEST(sequence(1, 40)) t(n)");
-days.apply("{model: m, fact: $.sales, partition: {column: dt}, cubes: [{name: c, dimensions: [kind]}]}");
-days.run("build", "c", "--segment-size", "day");
-for (String range : List.of("BETWEEN DATE '2024-01-02' AND DATE '2024-01-04'", "= DATE '2024-01-03'", "> DATE '2024-01-03'", "< DATE '2024-01-03'")) {
-days.assertCubeInBothModes("SELECT kind, count(*) FROM sales WHERE dt " + range + " GROUP BY 1");
-}
-}
+    @Test
+    void wholeSegmentsAnswerAnySpellingOfTheirRangeWithoutTheDimension() {
+        Fixture days = new Fixture("whole_days");
+        days.hive(
+                "CREATE TABLE sales AS SELECT n % 2 kind, date_add('day', n % 5, DATE '2024-01-01') dt FROM UNNEST(sequence(1, 40)) t(n)");
+        days.apply("{model: m, fact: $.sales, partition: {column: dt}, cubes: [{name: c, dimensions: [kind]}]}");
+        days.run("build", "c", "--segment-size", "day");
+        for (String range : List.of(
+                "BETWEEN DATE '2024-01-02' AND DATE '2024-01-04'",
+                "= DATE '2024-01-03'",
+                "> DATE '2024-01-03'",
+                "< DATE '2024-01-03'")) {
+            days.assertCubeInBothModes("SELECT kind, count(*) FROM sales WHERE dt " + range + " GROUP BY 1");
+        }
+    }
 }

@@ -1,18 +1,16 @@
 package io.trinokylin.testing;
 
-import org.junit.jupiter.api.Timeout;
-
-import java.util.concurrent.TimeUnit;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.trinokylin.builder.demo.NamedSql;
 import io.trinokylin.testing.Fixture.Mode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Trino's TPC-H and TPC-DS queries, with cubes on their fact tables. */
@@ -25,7 +23,7 @@ class TpcTest {
     @Test
     @EnabledIfSystemProperty(named = "tpcds", matches = "true", disabledReason = "It takes several minutes")
     @Timeout(value = 20, unit = TimeUnit.MINUTES)
-void tpcds() {
+    void tpcds() {
         assertThat(queriesOnCubes("tpcds", 99, List.of("store_sales", "catalog_sales", "web_sales")))
                 .isNotEmpty();
     }
@@ -45,7 +43,9 @@ void tpcds() {
         SoftAssertions.assertSoftly(softly -> IntStream.rangeClosed(1, count).forEach(number -> {
             String sql = NamedSql.resource(TpcTest.class, "/sql/presto/%s/q%02d.sql".formatted(suite, number))
                     .replaceAll("\"?\\$\\{database}\"?\\.\"?\\$\\{schema}\"?\\.|\\$\\{prefix}|;\\s*$", "");
-softly.assertThatCode(() -> Fixture.assertSameRows(suite + " " + number, rows(schema, sql), rows(schema.on("hive"), sql))).doesNotThrowAnyException();
+            softly.assertThatCode(() -> Fixture.assertSameRows(
+                            suite + " " + number, rows(schema, sql), rows(schema.on("hive"), sql)))
+                    .doesNotThrowAnyException();
             if (schema.explain(Mode.ADD_ON, sql).contains("cube=")) {
                 onCubes.add(number);
             }
@@ -54,14 +54,13 @@ softly.assertThatCode(() -> Fixture.assertSameRows(suite + " " + number, rows(sc
         return onCubes;
     }
 
-
-/** At this scale a few queries divide by a count of nothing, which must then fail on both catalogs. */
-private static List<List<Object>> rows(Fixture schema, String sql) {
-try {
-return schema.kylin(Mode.ADD_ON, sql);
-} catch (IllegalStateException e) {
-assertThat(e).hasMessageContaining("Division by zero");
-return List.of(List.of("Division by zero"));
-}
-}
+    /** At this scale a few queries divide by a count of nothing, which must then fail on both catalogs. */
+    private static List<List<Object>> rows(Fixture schema, String sql) {
+        try {
+            return schema.kylin(Mode.ADD_ON, sql);
+        } catch (IllegalStateException e) {
+            assertThat(e).hasMessageContaining("Division by zero");
+            return List.of(List.of("Division by zero"));
+        }
+    }
 }

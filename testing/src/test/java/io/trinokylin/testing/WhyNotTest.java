@@ -100,13 +100,12 @@ class WhyNotTest {
     @Test
     void jmxCountsHitsAndMisses() {
         Fixture sales = built("counted");
-        HttpRequest request = HttpRequest.newBuilder(
-                        Servers.ADD_ON.url().resolve("/metrics"))
+        HttpRequest request = HttpRequest.newBuilder(Servers.ADD_ON.url().resolve("/metrics"))
                 .header("X-Trino-User", "test")
                 .build();
         try (HttpClient http = HttpClient.newHttpClient()) {
-            ToDoubleFunction<String> count =
-                    metric -> Double.parseDouble(Pattern.compile("(?im)^\\w*NAME_kylin_\\w*_" + metric + "_AllTime_Count\\S* (\\S+)")
+            ToDoubleFunction<String> count = metric -> Double.parseDouble(
+                    Pattern.compile("(?im)^\\w*NAME_kylin_\\w*_" + metric + "_AllTime_Count\\S* (\\S+)")
                             .matcher(http.sendAsync(request, HttpResponse.BodyHandlers.ofString())
                                     .join()
                                     .body())

@@ -1,10 +1,9 @@
 package io.trinokylin.builder.home;
 
-import com.google.common.collect.Streams;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.trinokylin.store.BadInputException;
@@ -80,12 +79,18 @@ public final class Home {
     }
 
     /** Returns the store that the home's file for the catalog names or, if it has none, that its kylin catalog does, or else any other. */
-public StoreAddress store(String catalog) {
-Path catalogs = resolve("etc/catalog");
-Path file = Stream.concat(Stream.of(catalog, "kylin").map(name -> catalogs.resolve(name + ".properties")), Streams.stream(MoreFiles.fileTraverser().breadthFirst(catalogs)).sorted())
-.filter(path -> path.toString().endsWith(".properties") && Files.exists(path) && read(path).containsKey("kylin.metadata.url"))
-.findFirst().orElseThrow(() -> new BadInputException("No file in " + catalogs + " sets kylin.metadata.url"));
-Properties properties = read(file);
+    public StoreAddress store(String catalog) {
+        Path catalogs = resolve("etc/catalog");
+        Path file = Stream.concat(
+                        Stream.of(catalog, "kylin").map(name -> catalogs.resolve(name + ".properties")),
+                        Streams.stream(MoreFiles.fileTraverser().breadthFirst(catalogs))
+                                .sorted())
+                .filter(path -> path.toString().endsWith(".properties")
+                        && Files.exists(path)
+                        && read(path).containsKey("kylin.metadata.url"))
+                .findFirst()
+                .orElseThrow(() -> new BadInputException("No file in " + catalogs + " sets kylin.metadata.url"));
+        Properties properties = read(file);
         Function<String, Optional<String>> property =
                 name -> Optional.ofNullable(properties.getProperty(name)).map(value -> expand(value.strip(), file));
         return new StoreAddress(

@@ -59,7 +59,11 @@ public final class JobService {
         }
         List<Segment> segments = store.segments().list(cube.id());
         Planner planner = new Planner(
-                cube, segments, store.directories().damagedSegments(), request, store.projects().settings(cube).with(request.settings()));
+                cube,
+                segments,
+                store.directories().damagedSegments(),
+                request,
+                store.projects().settings(cube).with(request.settings()));
         boolean sync = request.action() == JobRequest.Action.SYNC;
         List<Action> actions = Stream.concat(
                         sync ? planner.expire().stream() : Stream.empty(),

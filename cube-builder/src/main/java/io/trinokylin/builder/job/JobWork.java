@@ -91,13 +91,17 @@ final class JobWork {
         TrinoSources sources = new TrinoSources(trino);
         List<Segment> segments = store.segments().list(cube.id());
         Set<String> damaged = store.directories().damagedSegments();
-Supplier<Source> source = Suppliers.memoize(() -> surveyor.survey(sources, cube, segments));
+        Supplier<Source> source = Suppliers.memoize(() -> surveyor.survey(sources, cube, segments));
         Supplier<Snapshots> snapshots = Suppliers.memoize(() -> {
             checkForms(sources, cube);
             checkUnrestricted(sources, cube, cube.model().fact(), cube.model().factAlias());
             cube.model().joins().forEach(join -> checkUnrestricted(sources, cube, join.table(), join.alias()));
             // A refresh also replaces damage that no query has met yet, so it reuses no file.
-            List<Segment> reusable = job.request().action() == JobRequest.Action.REFRESH ? List.of() : segments.stream().filter(segment -> !damaged.contains(segment.id())).toList();
+            List<Segment> reusable = job.request().action() == JobRequest.Action.REFRESH
+                    ? List.of()
+                    : segments.stream()
+                            .filter(segment -> !damaged.contains(segment.id()))
+                            .toList();
             return new Snapshots(
                     new Passes(store, lease, trino, stepsOnly()),
                     cube,

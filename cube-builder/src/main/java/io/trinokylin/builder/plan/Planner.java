@@ -29,14 +29,14 @@ public final class Planner {
     private final SavedCube cube;
     private final List<Segment> segments;
     private final Set<String> damaged;
-private final JobRequest request;
+    private final JobRequest request;
     private final Settings settings;
     private final Optional<TimeRange> range;
     private final List<Cuboid> chosen;
 
     /** Checks the request against the cube. */
     public Planner(SavedCube cube, List<Segment> segments, Set<String> damaged, JobRequest request, Settings settings) {
-this.damaged = damaged;
+        this.damaged = damaged;
         this.cube = cube;
         this.segments = segments;
         this.request = request;
@@ -132,9 +132,9 @@ this.damaged = damaged;
                 .filter(cuboid -> !segment.excluded().contains(cuboid.id()) || (!automatic && chosen.contains(cuboid)))
                 .toList();
         if (damaged.contains(segment.id())) {
-return Optional.of(new Action.Build(segment.range(), Optional.of(segment), wanted, "a file is damaged"));
-}
-String drift = Drift.of(cube, segment, source, wanted).describe();
+            return Optional.of(new Action.Build(segment.range(), Optional.of(segment), wanted, "a file is damaged"));
+        }
+        String drift = Drift.of(cube, segment, source, wanted).describe();
         if (drift.isEmpty() && segment.cuboids().size() == wanted.size()) {
             return Optional.empty();
         }

@@ -46,14 +46,19 @@ public final class Directories {
     }
 
     /** Records that a file in a directory is missing or is not as it was written. */
-public void markDamaged(String name) { database.revise(handle -> handle.execute("UPDATE directories SET damaged = TRUE WHERE name = ?", name)); }
+    public void markDamaged(String name) {
+        database.revise(handle -> handle.execute("UPDATE directories SET damaged = TRUE WHERE name = ?", name));
+    }
 
-/** Returns the ids of the segments that use a damaged directory. Queries pass them over, and builds replace them. */
-public Set<String> damagedSegments() {
-return database.read(handle -> handle.select("SELECT user_id FROM directories JOIN directory_uses ON directory = name WHERE damaged").mapTo(String.class).set());
-}
+    /** Returns the ids of the segments that use a damaged directory. Queries pass them over, and builds replace them. */
+    public Set<String> damagedSegments() {
+        return database.read(handle -> handle.select(
+                        "SELECT user_id FROM directories JOIN directory_uses ON directory = name WHERE damaged")
+                .mapTo(String.class)
+                .set());
+    }
 
-/** Forgets directories that have been deleted. */
+    /** Forgets directories that have been deleted. */
     public void forget(List<String> names) {
         database.write(handle -> names.stream()
                 .mapToInt(name -> handle.execute("DELETE FROM directories WHERE name = ?", name))

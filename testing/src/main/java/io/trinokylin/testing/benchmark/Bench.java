@@ -79,12 +79,21 @@ record Bench(Product product, Product.Server server, int warmUp) {
 
     List<Map<String, Object>> list(String... command) {
         return JsonCodec.listJsonCodec(JsonCodec.mapJsonCodec(String.class, Object.class))
-                .fromJson(manage(ObjectArrays.concat(command, "--json"))); }
+                .fromJson(manage(ObjectArrays.concat(command, "--json")));
+    }
 
-void apply(String yaml) throws IOException { manage("apply", "--yes", Files.writeString(product.home().resolve("var/benchmark.yaml"), yaml).toString()); }
+    void apply(String yaml) throws IOException {
+        manage(
+                "apply",
+                "--yes",
+                Files.writeString(product.home().resolve("var/benchmark.yaml"), yaml)
+                        .toString());
+    }
 
-/** Runs a command that is not timed, and returns its output. */
-String manage(String... command) { return product.runHere(command).output(); }
+    /** Runs a command that is not timed, and returns its output. */
+    String manage(String... command) {
+        return product.runHere(command).output();
+    }
 
     double megabytes(String cube) {
         return list("cuboids", cube).stream()

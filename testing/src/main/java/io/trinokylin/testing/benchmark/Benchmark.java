@@ -1,7 +1,5 @@
 package io.trinokylin.testing.benchmark;
 
-import java.util.logging.LogManager;
-
 import io.trinokylin.builder.Progress;
 import io.trinokylin.builder.demo.Ssb;
 import io.trinokylin.testing.Product;
@@ -10,6 +8,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.logging.LogManager;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,7 +28,9 @@ public final class Benchmark implements Callable<Integer> {
         DASHBOARD,
         INCREMENT,
         DAYS,
-        DICTIONARY, SIZES, START
+        DICTIONARY,
+        SIZES,
+        START
     }
 
     @Option(names = "--scale", description = "tiny, sf1 or sf10. Default: ${DEFAULT-VALUE}.")
@@ -42,14 +43,14 @@ public final class Benchmark implements Callable<Integer> {
     private int warmUp = 100;
 
     @Option(names = "--stock", description = "Leave the planner add-on out. Only FALL_THROUGH can do without it.")
-private boolean stock;
+    private boolean stock;
 
-@Parameters(paramLabel = "SUITE", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
+    @Parameters(paramLabel = "SUITE", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
     private List<Suite> suites = List.of(Suite.values());
 
     public static void main(String[] arguments) {
         LogManager.getLogManager().reset();
-System.exit(new CommandLine(new Benchmark())
+        System.exit(new CommandLine(new Benchmark())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .execute(arguments));
     }
@@ -71,7 +72,7 @@ System.exit(new CommandLine(new Benchmark())
                     case DAYS -> new BuildSuites(bench).days();
                     case DICTIONARY -> new BuildSuites(bench).dictionary();
                     case SIZES -> new SizeSuites(bench).run();
-case START -> new QuerySuites(bench).start();
+                    case START -> new QuerySuites(bench).start();
                 }
             }
         }

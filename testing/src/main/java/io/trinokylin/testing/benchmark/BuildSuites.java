@@ -1,7 +1,5 @@
 package io.trinokylin.testing.benchmark;
 
-import java.time.LocalDate;
-
 import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import io.trinokylin.builder.demo.NamedSql;
@@ -14,6 +12,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -100,18 +99,33 @@ record BuildSuites(Bench bench) {
     }
 
     /** Asks for one week of two equal tables of ten years. One has a segment for every day, and the other for the last 30. */
-void days() throws SQLException, IOException {
-List<Peer> peers = new ArrayList<>();
-for (int days : List.of(DAYS, 30)) {
-String name = "days_" + days;
-bench.execute(List.of(("CREATE TABLE IF NOT EXISTS %s WITH (format = 'PARQUET', partitioned_by = ARRAY['yr']) AS SELECT *, year(dt) yr FROM"
-+ " (SELECT n %% 5 kind, n * d amount, date_add('day', -d, DATE '2025-01-01') dt FROM UNNEST(sequence(1, %d)) a(d), UNNEST(sequence(1, 20)) b(n))").formatted(name, DAYS)));
-bench.use(name, "{model: %1$s, fact: ssb.%1$s, partition: {column: dt}, cubes: [{name: %1$s, dimensions: [kind], measures: {total: sum(amount)}}]}".formatted(name));
-double seconds = bench.run("build", name, "--segment-size", "day", "--parallel", "3", "--from", LocalDate.of(2025, 1, 1).minusDays(days).toString());
-Bench.header("Segments", "Bringing them up to date, s");
-Bench.print(bench.list("segments", name).size(), seconds);
-String week = "SELECT kind, sum(amount) FROM %s WHERE yr = 2024 AND dt BETWEEN DATE '2024-12-10' AND DATE '2024-12-16' GROUP BY 1".formatted(name);
-peers.add(new Peer(bench.kylin("required"), List.of(new NamedSql("one week", week))));
+    void days() throws SQLException, IOException {
+        List<Peer> peers = new ArrayList<>();
+        for (int days : List.of(DAYS, 30)) {
+            String name = "days_" + days;
+            bench.execute(List.of(
+                    ("CREATE TABLE IF NOT EXISTS %s WITH (format = 'PARQUET', partitioned_by = ARRAY['yr']) AS SELECT *, year(dt) yr FROM"
+                                    + " (SELECT n %% 5 kind, n * d amount, date_add('day', -d, DATE '2025-01-01') dt FROM UNNEST(sequence(1, %d)) a(d), UNNEST(sequence(1, 20)) b(n))")
+                            .formatted(name, DAYS)));
+            bench.use(
+                    name,
+                    "{model: %1$s, fact: ssb.%1$s, partition: {column: dt}, cubes: [{name: %1$s, dimensions: [kind], measures: {total: sum(amount)}}]}"
+                            .formatted(name));
+            double seconds = bench.run(
+                    "build",
+                    name,
+                    "--segment-size",
+                    "day",
+                    "--parallel",
+                    "3",
+                    "--from",
+                    LocalDate.of(2025, 1, 1).minusDays(days).toString());
+            Bench.header("Segments", "Bringing them up to date, s");
+            Bench.print(bench.list("segments", name).size(), seconds);
+            String week =
+                    "SELECT kind, sum(amount) FROM %s WHERE yr = 2024 AND dt BETWEEN DATE '2024-12-10' AND DATE '2024-12-16' GROUP BY 1"
+                            .formatted(name);
+            peers.add(new Peer(bench.kylin("required"), List.of(new NamedSql("one week", week))));
         }
         bench.run("online", "days_" + DAYS);
         Race.report(

@@ -44,7 +44,7 @@ public final class CatalogSnapshot {
         Map<String, List<SegmentView>> earlier =
                 cubes.stream().collect(toImmutableMap(cube -> cube.saved().id(), CubeView::segments));
         List<SavedModel> saved = store.models().all();
-Set<String> damaged = store.directories().damagedSegments();
+        Set<String> damaged = store.directories().damagedSegments();
         return new CatalogSnapshot(
                 current,
                 saved,
@@ -54,7 +54,12 @@ Set<String> damaged = store.directories().damagedSegments();
                             List<SegmentView> known = earlier.getOrDefault(cube.id(), List.of());
                             return new CubeView(
                                     cube,
-                                    store.segments().list(cube.id(), Lists.transform(known, SegmentView::segment)).stream().filter(segment -> !damaged.contains(segment.id())).toList(),
+                                    store
+                                            .segments()
+                                            .list(cube.id(), Lists.transform(known, SegmentView::segment))
+                                            .stream()
+                                            .filter(segment -> !damaged.contains(segment.id()))
+                                            .toList(),
                                     known);
                         })
                         .toList());

@@ -1,7 +1,5 @@
 package io.trinokylin.plugin.catalog;
 
-import io.trinokylin.store.segment.DataFile;
-
 import static io.airlift.concurrent.Threads.daemonThreadsNamed;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -15,6 +13,7 @@ import io.trinokylin.plugin.KylinErrorCode;
 import io.trinokylin.store.db.Store;
 import io.trinokylin.store.db.StoreAddress;
 import io.trinokylin.store.db.StoreException;
+import io.trinokylin.store.segment.DataFile;
 import jakarta.annotation.PreDestroy;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
@@ -66,15 +65,15 @@ public final class CubeCatalog {
     }
 
     /** Takes the segments that use a file out of service, if the store can be reached. */
-public void reportDamage(DataFile file) {
-try {
-store.directories().markDamaged(file.directory());
-} catch (StoreException e) {
-LOG.warn("Cannot record that %s is damaged. %s", file.path(), e.getMessage());
-}
-}
+    public void reportDamage(DataFile file) {
+        try {
+            store.directories().markDamaged(file.directory());
+        } catch (StoreException e) {
+            LOG.warn("Cannot record that %s is damaged. %s", file.path(), e.getMessage());
+        }
+    }
 
-/** Returns a snapshot that is at most a second old or, if the store cannot be reached, the last one. */
+    /** Returns a snapshot that is at most a second old or, if the store cannot be reached, the last one. */
     public CatalogSnapshot recent() {
         return System.nanoTime() - checkedAt < RECENT.toNanos() ? snapshot : latest();
     }

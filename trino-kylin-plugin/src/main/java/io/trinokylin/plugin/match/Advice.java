@@ -121,9 +121,11 @@ final class Advice {
                                                 measure.toLowerCase(ENGLISH).replaceAll("\\W", "_"), '_')
                                 + ": " + yaml(measure)));
         // A cube with every combination has no list of cuboids, and takes in new dimensions by itself.
-int count = cube.cube().dimensions().size();
-boolean everyCombination = count > 2 && cube.cube().cuboids().size() >= Math.pow(2, count) - 1;
-if (!cuboid.isEmpty() && !everyCombination && (!dimensions.isEmpty()
+        int count = cube.cube().dimensions().size();
+        boolean everyCombination = count > 2 && cube.cube().cuboids().size() >= Math.pow(2, count) - 1;
+        if (!cuboid.isEmpty()
+                && !everyCombination
+                && (!dimensions.isEmpty()
                         || cube.cube().cuboids().stream()
                                 .noneMatch(each -> !each.index()
                                         && cube.cube()

@@ -30,14 +30,22 @@ public final class TimeDomains {
         // With a time of day, a day is shared by the ranges on either side of any moment in it, midnight too.
         ValueSet values = from(axis, axis.columnGrain().truncate(bounds.start()), true, type)
                 .subtract(from(axis, bounds.end(), axis.timeOfDay().isEmpty(), type));
-        return range.isPresent() ? Domain.create(closed(values), false) : Domain.create(values, false).complement(); }
+        return range.isPresent()
+                ? Domain.create(closed(values), false)
+                : Domain.create(values, false).complement();
+    }
 
-/** A domain does not know that no date lies between two days, so a range must end at its own last value to fit in a BETWEEN. */
-private static ValueSet closed(ValueSet values) {
-Type type = values.getType();
-return values.getRanges().getOrderedRanges().stream().filter(range -> !range.isHighInclusive()).findFirst().flatMap(Range::getHighValue).flatMap(type::getPreviousValue)
-.map(last -> values.intersect(ValueSet.ofRanges(Range.lessThanOrEqual(type, last)))).orElse(values);
-}
+    /** A domain does not know that no date lies between two days, so a range must end at its own last value to fit in a BETWEEN. */
+    private static ValueSet closed(ValueSet values) {
+        Type type = values.getType();
+        return values.getRanges().getOrderedRanges().stream()
+                .filter(range -> !range.isHighInclusive())
+                .findFirst()
+                .flatMap(Range::getHighValue)
+                .flatMap(type::getPreviousValue)
+                .map(last -> values.intersect(ValueSet.ofRanges(Range.lessThanOrEqual(type, last))))
+                .orElse(values);
+    }
 
     /** Returns the values from that of a time on. */
     private static ValueSet from(TimeAxis axis, LocalDateTime time, boolean included, Type type) {

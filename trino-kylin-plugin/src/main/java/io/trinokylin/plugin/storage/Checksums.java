@@ -24,11 +24,13 @@ final class Checksums {
     private Checksums() {}
 
     /** A block is not as it was written. */
-static final class Mismatch extends IOException {
-Mismatch(long position) { super("The checksum of the block at byte " + position + " is wrong"); }
-}
+    static final class Mismatch extends IOException {
+        Mismatch(long position) {
+            super("The checksum of the block at byte " + position + " is wrong");
+        }
+    }
 
-/** Computes the checksums of what is written through it. */
+    /** Computes the checksums of what is written through it. */
     static final class Writing extends FilterOutputStream {
         private final ByteArrayDataOutput checksums = ByteStreams.newDataOutput();
         private final CRC32C block = new CRC32C();
@@ -91,7 +93,8 @@ Mismatch(long position) { super("The checksum of the block at byte " + position 
                 CRC32C actual = new CRC32C();
                 actual.update(blocks, from, Math.min(BLOCK_BYTES, blocks.length - from));
                 int block = (int) ((start + from) / BLOCK_BYTES);
-if (block >= checksums.limit() || (int) actual.getValue() != checksums.get(block)) { throw new Mismatch(start + from);
+                if (block >= checksums.limit() || (int) actual.getValue() != checksums.get(block)) {
+                    throw new Mismatch(start + from);
                 }
             }
             System.arraycopy(blocks, (int) (position - start), buffer, offset, length);

@@ -1,14 +1,10 @@
 package io.trinokylin.plugin.storage;
 
-import io.trinokylin.plugin.catalog.CubeCatalog;
-import java.io.EOFException;
-import java.io.FileNotFoundException;
-import com.google.common.base.Throwables;
-
 import static com.google.common.base.Throwables.getRootCause;
 import static com.google.common.base.Throwables.throwIfUnchecked;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Throwables;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.primitives.Ints;
@@ -27,9 +23,12 @@ import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.type.Type;
 import io.trinokylin.plugin.KylinConfig;
 import io.trinokylin.plugin.KylinErrorCode;
+import io.trinokylin.plugin.catalog.CubeCatalog;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.rollup.Coder;
 import io.trinokylin.store.segment.DataFile;
+import java.io.EOFException;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -51,10 +50,12 @@ public final class CuboidReader {
 
     private final Cache<Object, Entry> cache;
     private final BlocksHashFactory hashes;
-private final CubeCatalog catalog;
+    private final CubeCatalog catalog;
 
     @Inject
-    public CuboidReader(KylinConfig config, BlocksHashFactory hashes, CubeCatalog catalog) { this.hashes = hashes; this.catalog = catalog;
+    public CuboidReader(KylinConfig config, BlocksHashFactory hashes, CubeCatalog catalog) {
+        this.hashes = hashes;
+        this.catalog = catalog;
 
         this.cache = CacheBuilder.newBuilder()
                 .concurrencyLevel(1)
@@ -151,14 +152,23 @@ private final CubeCatalog catalog;
                 OPTIONS)) {
             return read.from(source);
         } catch (IOException | RuntimeException e) {
-// Any other failure may be the storage's own, and pass.
-boolean damaged = Throwables.getCausalChain(e).stream().anyMatch(cause -> cause instanceof FileNotFoundException || cause instanceof EOFException || cause instanceof Checksums.Mismatch);
-if (damaged) {
-catalog.reportDamage(file);
-}
+            // Any other failure may be the storage's own, and pass.
+            boolean damaged = Throwables.getCausalChain(e).stream()
+                    .anyMatch(cause -> cause instanceof FileNotFoundException
+                            || cause instanceof EOFException
+                            || cause instanceof Checksums.Mismatch);
+            if (damaged) {
+                catalog.reportDamage(file);
+            }
             throw new TrinoException(
                     KylinErrorCode.KYLIN_STORAGE_ERROR,
-                    "Cannot read cuboid file %s: %s%s".formatted(location, getRootCause(e), damaged ? ". Queries now read its rows from Hive, and cube-builder sync rebuilds it" : ""),
+                    "Cannot read cuboid file %s: %s%s"
+                            .formatted(
+                                    location,
+                                    getRootCause(e),
+                                    damaged
+                                            ? ". Queries now read its rows from Hive, and cube-builder sync rebuilds it"
+                                            : ""),
                     e);
         }
     }
