@@ -42,7 +42,7 @@ class TpcTest {
         List<Integer> onCubes = new ArrayList<>();
         SoftAssertions.assertSoftly(softly -> IntStream.rangeClosed(1, count).forEach(number -> {
             String sql = NamedSql.resource(TpcTest.class, "/sql/presto/%s/q%02d.sql".formatted(suite, number))
-                    .replaceAll("\"?\\$\\{database}\"?\\.\"?\\$\\{schema}\"?\\.|\\$\\{prefix}|;\\s*$", "");
+                    .replaceAll("(\"?)\\$\\{database}\\1\\.\\1\\$\\{schema}\\1\\.|\\$\\{prefix}|;\\s*$", "");
             softly.assertThatCode(() -> Fixture.assertSameRows(
                             suite + " " + number, rows(schema, sql), rows(schema.on("hive"), sql)))
                     .doesNotThrowAnyException();
