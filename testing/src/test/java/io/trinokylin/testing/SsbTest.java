@@ -142,7 +142,8 @@ class SsbTest {
                 .sorted()
                 .toList();
         assertThat(shape.apply(ssb.explain(Mode.ADD_ON, sql)))
-                .isEqualTo(shape.apply(ssb.on("hive").explain(Mode.ADD_ON, sql)));
+                .isEqualTo(shape.apply(ssb.on("hive").explain(Mode.ADD_ON, sql)))
+                .isEqualTo(shape.apply(ssb.on("hive").explain(Mode.STOCK, sql)));
     }
 
     @Test
