@@ -1,5 +1,7 @@
 package io.trinokylin.testing;
 
+import io.trinokylin.store.Ids;
+
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -54,7 +56,14 @@ public record Product(Path directory, Path home) {
             }
         }
 
-        private static String read(Path file) {
+        /** Ends the command and its own children at once, as a crash would. */
+public void kill() {
+    List<ProcessHandle> all = Stream.concat(process.descendants(), Stream.of(process.toHandle())).toList();
+    all.forEach(ProcessHandle::destroyForcibly);
+    process.onExit().join();
+}
+
+private static String read(Path file) {
             try {
                 return new String(Files.readAllBytes(file), UTF_8);
             } catch (IOException e) {
@@ -90,21 +99,18 @@ public record Product(Path directory, Path home) {
     }
 
     public Running start(String... arguments) {
+    return start(Map.of(), arguments);
+}
+
+public Running start(Map<String, String> environment, String... arguments) {
         try {
             Path logs = Files.createDirectories(home.resolve("var/commands"));
-            Path out = Files.createTempFile(logs, "out", ".txt");
-            Path err = Files.createTempFile(logs, "err", ".txt");
+            
             List<String> command = Stream.concat(
                             Stream.of(directory.resolve("bin/cube-builder").toString(), "--home", home.toString()),
                             Arrays.stream(arguments))
                     .toList();
-            ProcessBuilder builder =
-                    new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
-            // Tests give their own keys, and must never look for an instance's.
-            builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
-            Process process = builder.start();
-            Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
-            return new Running(process, out, err);
+            return Service.start(logs, Ids.random(), environment, command).running();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

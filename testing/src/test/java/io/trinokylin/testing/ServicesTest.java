@@ -25,8 +25,8 @@ class ServicesTest {
         Product product = product("hdfs");
         Path var = product.home().resolve("var");
         String hdfs = "hdfs://127.0.0.1:" + PORT;
-        try (Service _ = Service.hdfs(var, PORT);
-                Service _ = Service.metastore(var, PORT + 1, hdfs + "/warehouse")) {
+        try (Service _ = Hadoop.hdfs(var, PORT);
+                Service _ = Hadoop.metastore4(var, PORT + 1, hdfs + "/warehouse")) {
             check(
                     product,
                     "hive.metastore.uri=thrift://127.0.0.1:%d\nfs.hadoop.enabled=true\nkylin.storage.location=%s/cubes"
@@ -37,7 +37,7 @@ class ServicesTest {
     @Test
     void s3() throws IOException {
         Product product = product("s3");
-        try (Service _ = Service.s3(product.home().resolve("var"), PORT + 10)) {
+        try (Service _ = S3.start(product.home().resolve("var"), PORT + 10)) {
             check(product, """
                     hive.metastore=file
                     hive.metastore.catalog.dir=s3://lake/warehouse

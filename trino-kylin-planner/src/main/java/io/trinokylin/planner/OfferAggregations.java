@@ -28,15 +28,9 @@ record OfferAggregations(Planning planning, boolean splits) {
 
     PlanNode rewrite(PlanNode node) {
         if (node instanceof AggregationNode aggregation) {
-            Optional<PlanNode> answered = Refused.attempt(() -> offer(
-                            aggregation, new Flattener(planning, false), question -> Offer.make(planning, question)))
-                    .or(() -> splits
-                            ? Refused.attempt(() -> offer(
-                                    aggregation,
-                                    new Flattener(planning, true),
-                                    question -> split(aggregation, question)))
-                            : Optional.empty());
-            if (answered.isPresent()) {
+            Optional<PlanNode> answered = Refused.attempt(() -> offer(aggregation, new Flattener(planning, false), this::wholeOrPart))
+    .or(() -> splits ? Refused.attempt(() -> aggregateFirst(aggregation)) : Optional.empty());
+if (answered.isPresent()) {
                 return answered.get();
             }
         }
@@ -58,20 +52,20 @@ record OfferAggregations(Planning planning, boolean splits) {
         return answer.apply(Question.of(node, flattener.flatten(node.getSource())));
     }
 
-    private PlanNode split(AggregationNode node, Question question) {
-        return Refused.attempt(() -> OfferPart.make(planning, question)).orElseGet(() -> {
-            // Each grouping set would need its own copy of what is joined afterwards.
-            Refused.unless(node.getGroupingSetCount() == 1);
-            return AggregateFirst.make(
-                    planning,
-                    question,
-                    inner -> Refused.attempt(() -> Offer.make(planning, inner))
-                            .orElseGet(() -> OfferPart.make(planning, inner)),
-                    this::rewrite);
-        });
-    }
+    private PlanNode wholeOrPart(Question question) {
+    return Refused.attempt(() -> Offer.make(planning, question)).orElseGet(() -> {
+        Refused.unless(splits);
+        return OfferPart.make(planning, question);
+    });
+}
 
-    /** A connector that cannot give all the groups may still know the first ones. */
+private PlanNode aggregateFirst(AggregationNode node) {
+    // Each grouping set would need its own copy of what is joined afterwards.
+    Refused.unless(node.getGroupingSetCount() == 1);
+    return offer(node, new Flattener(planning, true), question -> AggregateFirst.make(planning, question, this::wholeOrPart, this::rewrite));
+}
+
+/** A connector that cannot give all the groups may still know the first ones. */
     private PlanNode offerTop(TopNNode top) {
         Symbol first = top.getOrderingScheme().orderBy().getFirst();
         if (!(top.getSource() instanceof AggregationNode node

@@ -67,7 +67,11 @@ public final class EmbeddedTrino implements AutoCloseable {
     private static List<String> command(Home home, boolean addOn) throws IOException {
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
-        Files.readAllLines(home.resolve("etc/jvm.config")).stream()
+        if (System.getProperty("os.name").equals("Linux")) {
+    // A build updates large arrays at random. Other systems' JVMs refuse the option, so it is not in jvm.config.
+    command.add("-XX:+UseTransparentHugePages");
+}
+Files.readAllLines(home.resolve("etc/jvm.config")).stream()
                 .map(String::strip)
                 .filter(line -> !line.isEmpty() && !line.startsWith("#"))
                 .forEach(command::add);

@@ -1,5 +1,8 @@
 package io.trinokylin.builder.job;
 
+import com.google.common.collect.Iterables;
+import java.util.Optional;
+
 import com.google.common.collect.Lists;
 import io.trinokylin.builder.source.ListedFile;
 import io.trinokylin.store.Sql;
@@ -19,8 +22,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The SQL for some rows of the fact table, joined and filtered as the model says. Trino joins each row to the position of
- * its match in each snapshot, and the writer fetches a lookup's dimensions by that position, so no text passes the join.
+ * The SQL for some rows of the fact table, joined and filtered as the model says. The writer fetches a lookup's dimensions from its
+ * snapshot, so no text passes a join. It finds the row by the foreign key or, where Trino has to make the join, by its position.
  */
 final class FlatTable {
     private final Map<StoredColumn, String> selected = new LinkedHashMap<>();
@@ -40,14 +43,21 @@ final class FlatTable {
         selected.put(new StoredColumn(Task.PATH, "varchar"), Sql.identifier(Task.PATH));
     }
 
-    /** Joins a snapshot, of whose columns the writer fetches those that are needed. */
+    /** Leaves a join on one key to the writer. */
+void lookUp(Join join, List<Column> columns, List<DataFile> files, Set<StoredColumn> needed) {
+    Join.Key key = Iterables.getOnlyElement(join.keys());
+    select(key.foreign().formula());
+    snapshots.add(new Output.Snapshot(key.foreign().id(), Optional.of(key.primary().id()), join.matched().id(),
+        new Task.Input(Snapshots.stored(columns).stream().filter(column -> needed.contains(column) || column.id().equals(key.primary().id())).toList(), List.of(), files)));
+}
+
+/** Joins a snapshot, of whose columns the writer fetches those that are needed. */
     void joinSnapshot(Join join, List<Column> columns, List<DataFile> files, Set<StoredColumn> needed) {
         String input = "lookup_" + snapshots.size();
         List<StoredColumn> stored = Snapshots.stored(columns);
         task = task.reading(Map.of(input, new Task.Input(stored, List.of(), files)));
         snapshots.add(new Output.Snapshot(
-                input,
-                join.matched().id(),
+                input, Optional.empty(), join.matched().id(),
                 new Task.Input(stored.stream().filter(needed::contains).toList(), List.of(), files)));
         selected.put(new StoredColumn(input, "integer"), input);
         from.append(" LEFT JOIN (SELECT %s AS %s, %s FROM %s) ON %s"

@@ -1,5 +1,7 @@
 package io.trinokylin.store.task;
 
+import java.util.Optional;
+
 import io.trinokylin.store.measure.StateKind;
 import io.trinokylin.store.measure.StoredState;
 import io.trinokylin.store.model.StoredColumn;
@@ -10,7 +12,7 @@ import java.util.List;
  * The tables that one insert aggregates its rows into.
  *
  * @param columns the columns of the insert; if it takes states, their columns follow these
- * @param snapshots lookups of which the insert gives only the row's position, from which their dimensions are fetched
+ * @param snapshots lookups whose columns the writer fetches
  * @param checksummed columns that make up the {@link Content} of each source file
  * @param takesStates whether the rows come from cuboids, and so carry states, not their arguments
  * @param staged whether the files are only for a later insert to read, and so hold top-N lists uncut
@@ -24,12 +26,13 @@ public record Output(
         boolean staged,
         List<Target> targets) {
     /**
-     * A lookup that the insert has joined.
+     * A lookup of the insert's rows.
      *
-     * @param rowColumn the column of the insert that holds the position, or NULL where no row matched
-     * @param matched the dimension that says whether one did
+     * @param link the column that leads to a row's match: its foreign key or, if Trino has made the join, the match's position
+     * @param primaryKey present if the link is a foreign key
+     * @param matched the dimension that says whether a row has a match
      */
-    public record Snapshot(String rowColumn, String matched, Task.Input table) {}
+    public record Snapshot(String link, Optional<String> primaryKey, String matched, Task.Input table) {}
 
     /** A table to write. */
     public record Target(List<StoredColumn> dimensions, List<StoredState> states) {

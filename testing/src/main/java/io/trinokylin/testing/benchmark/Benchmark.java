@@ -29,8 +29,7 @@ public final class Benchmark implements Callable<Integer> {
         INCREMENT,
         DAYS,
         DICTIONARY,
-        SIZES,
-        START
+        SIZES, SCALING, STORAGE, START
     }
 
     @Option(names = "--scale", description = "tiny, sf1 or sf10. Default: ${DEFAULT-VALUE}.")
@@ -72,7 +71,9 @@ public final class Benchmark implements Callable<Integer> {
                     case DAYS -> new BuildSuites(bench).days();
                     case DICTIONARY -> new BuildSuites(bench).dictionary();
                     case SIZES -> new SizeSuites(bench).run();
-                    case START -> new QuerySuites(bench).start();
+                    case SCALING -> new ScalingSuite(bench).run();
+case STORAGE -> StorageSuite.run(product);
+case START -> new QuerySuites(bench).start();
                 }
             }
         }

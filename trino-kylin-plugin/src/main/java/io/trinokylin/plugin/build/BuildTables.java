@@ -1,6 +1,5 @@
 package io.trinokylin.plugin.build;
 
-import static java.util.Objects.requireNonNull;
 
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
@@ -152,8 +151,7 @@ public final class BuildTables {
                             ? SourceTables.layout(table, lister.layout(session, table))
                             : SourceTables.files(
                                     table,
-                                    () -> requireNonNull(lister.list(transaction, session, List.of(request))
-                                            .get(request)));
+                                    () -> lister.listOne(transaction, session, request));
                 }));
     }
 

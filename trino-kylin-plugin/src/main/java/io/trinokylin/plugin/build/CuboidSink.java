@@ -2,8 +2,6 @@ package io.trinokylin.plugin.build;
 
 import static com.google.common.base.Preconditions.checkState;
 import static io.airlift.json.JsonCodec.jsonCodec;
-import static io.trino.spi.type.BooleanType.BOOLEAN;
-import static java.util.Objects.requireNonNull;
 
 import com.google.inject.Inject;
 import io.airlift.json.JsonCodec;
@@ -11,27 +9,19 @@ import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.trino.spi.BlocksHashFactory;
 import io.trino.spi.Page;
-import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.connector.ConnectorPageSink;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeId;
 import io.trino.spi.type.TypeManager;
 import io.trinokylin.plugin.KylinConfig;
-import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.measure.Accumulators;
-import io.trinokylin.plugin.query.ExprColumn;
-import io.trinokylin.plugin.rollup.Vector;
-import io.trinokylin.plugin.scan.Evaluator;
-import io.trinokylin.plugin.scan.Rows;
 import io.trinokylin.plugin.storage.CuboidReader;
 import io.trinokylin.plugin.storage.Storage;
 import io.trinokylin.plugin.storage.ValueBounds;
 import io.trinokylin.store.model.StoredColumn;
 import io.trinokylin.store.segment.Bounds;
-import io.trinokylin.store.segment.DataFile;
 import io.trinokylin.store.segment.StoredTable;
-import io.trinokylin.store.task.Output;
 import io.trinokylin.store.task.Task;
 import io.trinokylin.store.task.Written;
 import java.util.ArrayList;
@@ -97,7 +87,7 @@ public final class CuboidSink implements ConnectorPageSink {
     private final Storage storage;
     private final OutputHandle handle;
     private final Optional<FileContents> contents;
-    private final Map<StoredColumn, Vector> snapshotColumns = new HashMap<>();
+    private final List<LookupRows> lookups;
     private final List<Written> written = new ArrayList<>();
     private CuboidTree tree;
     private volatile long memory;
@@ -112,7 +102,8 @@ public final class CuboidSink implements ConnectorPageSink {
                         ? Optional.of(new FileContents(
                                 handle.output().checksummed(), services.types().getTypeOperators(), services.hashes()))
                         : Optional.empty();
-        this.tree = new CuboidTree(services, handle.output());
+this.lookups = handle.output().snapshots().stream().map(snapshot -> new LookupRows(services, storage, snapshot)).toList();
+this.tree = new CuboidTree(services, handle.output(), lookups);
     }
 
     static Written decode(Slice fragment) {
@@ -121,55 +112,15 @@ public final class CuboidSink implements ConnectorPageSink {
 
     @Override
     public CompletableFuture<?> appendPage(Page page) {
-        Map<String, Vector> vectors = new HashMap<>();
-        for (int channel = 0; channel < page.getChannelCount(); channel++) {
-            ExprColumn column = handle.columns().get(channel);
-            vectors.put(column.name(), new Vector(column.type(), page.getBlock(channel)));
-        }
-        handle.output().snapshots().forEach(snapshot -> fetch(snapshot, vectors));
-        Function<String, Vector> columns = name -> requireNonNull(vectors.get(name), name);
-        contents.ifPresent(files -> files.add(page.getPositionCount(), columns));
-        tree.add(page.getPositionCount(), columns);
+        JoinedRows rows = new JoinedRows(page, handle.columns(), lookups);
+contents.ifPresent(files -> files.add(rows.count(), rows::column));
+tree.add(rows);
         memory = tree.retainedBytes();
         if (memory > services.config().getBuildMemory().toBytes()) {
             written.add(tree.write(storage));
-            tree = new CuboidTree(services, handle.output());
-        }
-        return NOT_BLOCKED;
-    }
+            tree = new CuboidTree(services, handle.output(), lookups); } return NOT_BLOCKED; }
 
-    /** Adds a lookup's dimensions as dictionaries over its snapshot, so that no text is copied or hashed for a row. */
-    private void fetch(Output.Snapshot snapshot, Map<String, Vector> vectors) {
-        Vector row = requireNonNull(vectors.get(snapshot.rowColumn()));
-        long[] bits = row.bits();
-        boolean[] unmatched = row.nulls();
-        int missing = Math.toIntExact(
-                snapshot.table().files().stream().mapToLong(DataFile::rows).sum());
-        int[] positions = new int[bits.length];
-        for (int index = 0; index < positions.length; index++) {
-            positions[index] = unmatched != null && unmatched[index] ? missing : (int) bits[index];
-        }
-        vectors.put(
-                snapshot.matched(),
-                new Vector(
-                        BOOLEAN,
-                        unmatched == null
-                                ? RunLengthEncodedBlock.create(BOOLEAN, true, positions.length)
-                                : Evaluator.matched(positions, missing)));
-        for (StoredColumn dimension : snapshot.table().dimensions()) {
-            Vector all = snapshotColumns.computeIfAbsent(dimension, _ -> {
-                Type type = services.type(dimension);
-                return new Vector(
-                        type,
-                        services.reader()
-                                .wholeColumn(
-                                        storage, snapshot.table().files(), new Expr.Field("", dimension.id(), type)));
-            });
-            vectors.put(dimension.id(), new Vector(all.type(), Rows.gather(all.block(), positions)));
-        }
-    }
-
-    @Override
+@Override
     public long getMemoryUsage() {
         return memory;
     }

@@ -1,5 +1,7 @@
 package io.trinokylin.plugin.build;
 
+import com.google.common.collect.Lists;
+
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 
@@ -9,7 +11,6 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.trinokylin.plugin.rollup.Coder;
 import io.trinokylin.plugin.rollup.Comparisons;
-import io.trinokylin.plugin.rollup.Vector;
 import io.trinokylin.plugin.storage.Storage;
 import io.trinokylin.plugin.storage.ValueBounds;
 import io.trinokylin.store.segment.Bounds;
@@ -34,22 +35,28 @@ import java.util.function.Function;
  * others is computed at the end from its smallest parent.
  */
 final class CuboidTree {
+/** Dimensions that are numbered together: those of one lookup, or a single other one. */
+private record Family(List<String> dimensions, Function<JoinedRows, Numbering.Batch> encoder) {}
     private final CuboidSink.Factory services;
     private final Output output;
     private final Map<String, Coder> coders = new LinkedHashMap<>();
-    private final Map<Output.Target, Set<String>> columns;
+    private final List<Family> families = new ArrayList<>();
+private final List<Combinations> combinations = new ArrayList<>();
+private final Map<Output.Target, Set<String>> columns;
     private final List<MemoryCuboid> roots = new ArrayList<>();
     /** The other targets, by how many columns they have, most first. */
     private final NavigableMap<Integer, List<Output.Target>> levels = new TreeMap<>(Comparator.reverseOrder());
 
-    CuboidTree(CuboidSink.Factory services, Output output) {
+    CuboidTree(CuboidSink.Factory services, Output output, List<LookupRows> lookups) {
         this.services = services;
         this.output = output;
         output.targets().stream()
                 .flatMap(target -> target.dimensions().stream())
                 .forEach(dimension -> coders.computeIfAbsent(
                         dimension.id(), _ -> Coder.exact(services.type(dimension), services.hashes())));
-        this.columns = Maps.toMap(
+        lookups.forEach(this::addFamily);
+Maps.filterKeys(coders, id -> lookups.stream().noneMatch(lookup -> lookup.has(id))).forEach((id, coder) -> families.add(new Family(List.of(id), rows -> new Numbering.Batch(new Numbering.Single(coder), coder.encode(rows.column(id).block())))));
+this.columns = Maps.toMap(
                 output.targets(),
                 target -> ImmutableSet.copyOf(Iterables.concat(target.dimensionIds(), target.stateIds())));
         for (Output.Target target : columns.keySet().stream()
@@ -59,22 +66,29 @@ final class CuboidTree {
                 levels.computeIfAbsent(columnsOf(target).size(), _ -> new ArrayList<>())
                         .add(target);
             } else {
-                roots.add(new MemoryCuboid(target, coders, services.accumulators()));
-            }
-        }
-    }
+                roots.add(create(target)); } } }
+
+private void addFamily(LookupRows lookup) {
+    List<String> dimensions = coders.keySet().stream().filter(lookup::has).toList();
+    Numbering positions = lookup.numbering(coders);
+    Combinations all = new Combinations(dimensions, coders);
+    combinations.add(all);
+    families.add(new Family(dimensions, rows -> all.encode(new Numbering.Batch(positions, rows.positions(lookup)))));
+}
+
+private MemoryCuboid create(Output.Target target) {
+    return new MemoryCuboid(target, Lists.transform(families, Family::dimensions), coders, services.accumulators());
+}
 
     private Set<String> columnsOf(Output.Target target) {
         return requireNonNull(columns.get(target));
     }
 
-    void add(int count, Function<String, Vector> vectors) {
-        Map<String, int[]> codes = ImmutableMap.copyOf(Maps.transformEntries(
-                coders,
-                (id, coder) -> requireNonNull(coder).encode(vectors.apply(id).block())));
-        services.inParallel(roots, root -> {
-            root.add(count, id -> requireNonNull(codes.get(id)), vectors, output.takesStates());
-            return root;
+    void add(JoinedRows rows) {
+    List<Numbering.Batch> keys = families.stream().map(family -> family.encoder().apply(rows)).toList();
+    services.inParallel(roots, root -> {
+        root.add(rows, keys, output.takesStates());
+        return root;
         });
     }
 
@@ -100,7 +114,7 @@ final class CuboidTree {
         roots.clear();
         while (!levels.isEmpty()) {
             services.inParallel(levels.pollFirstEntry().getValue(), target -> {
-                MemoryCuboid child = new MemoryCuboid(target, coders, services.accumulators());
+                MemoryCuboid child = create(target);
                 child.addAll(requireNonNull(parents.remove(target)));
                 return publish.apply(child);
             });
@@ -118,6 +132,6 @@ final class CuboidTree {
 
     long retainedBytes() {
         return coders.values().stream().mapToLong(Coder::retainedBytes).sum()
-                + roots.stream().mapToLong(MemoryCuboid::retainedBytes).sum();
+                + combinations.stream().mapToLong(Combinations::retainedBytes).sum() + roots.stream().mapToLong(MemoryCuboid::retainedBytes).sum();
     }
 }

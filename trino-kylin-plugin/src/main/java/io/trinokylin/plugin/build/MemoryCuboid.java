@@ -1,5 +1,8 @@
 package io.trinokylin.plugin.build;
 
+import com.google.common.collect.Iterables;
+import io.trinokylin.plugin.scan.Rows;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
@@ -28,21 +31,30 @@ final class MemoryCuboid {
     private static final int BATCH_ROWS = 8192;
     private static final long BATCH_BYTES = 8 << 20;
 
-    private final Output.Target target;
-    private final List<String> dimensions;
-    private final List<Coder> coders;
-    private final GroupTable table;
-    private final Accumulators factory;
-    private final List<Accumulator> accumulators;
+    /** A column of the key, which numbers the cuboid's dimensions of one family. */
+private record Key(int family, List<String> dimensions, Numbering numbering) {}
 
-    /** Creates an empty cuboid. All the cuboids of one writer share their coders. */
-    MemoryCuboid(Output.Target target, Map<String, Coder> coders, Accumulators factory) {
-        this.target = target;
-        this.dimensions = target.dimensionIds();
-        this.coders =
-                dimensions.stream().map(id -> requireNonNull(coders.get(id))).toList();
-        this.table = new GroupTable(this.coders);
-        this.factory = factory;
+private final Output.Target target;
+private final List<String> dimensions;
+private final Map<String, Coder> coders;
+private final List<Key> keys = new ArrayList<>();
+private final GroupTable table;
+private final Accumulators factory;
+private final List<Accumulator> accumulators;
+
+/** Creates an empty cuboid. All the cuboids of one writer share their families of dimensions, and their coders. */
+MemoryCuboid(Output.Target target, List<List<String>> families, Map<String, Coder> coders, Accumulators factory) {
+    this.target = target;
+    this.dimensions = target.dimensionIds();
+    this.coders = coders;
+    for (int family = 0; family < families.size(); family++) {
+        List<String> own = families.get(family).stream().filter(dimensions::contains).toList();
+        if (!own.isEmpty()) {
+            keys.add(new Key(family, own, families.get(family).size() == 1 ? new Numbering.Single(coder(own.getFirst())) : new Combinations(own, coders)));
+        }
+    }
+    this.table = new GroupTable(keys.stream().map(Key::numbering).toList());
+    this.factory = factory;
         this.accumulators = target.states().stream().map(factory::create).toList();
     }
 
@@ -55,8 +67,7 @@ final class MemoryCuboid {
     }
 
     /** Adds a batch of an insert, which has either the states' arguments or the states themselves. */
-    void add(int count, Function<String, int[]> codes, Function<String, Vector> columns, boolean states) {
-        int[] groups = groups(count, codes);
+    void add(JoinedRows rows, List<Numbering.Batch> families, boolean states) { int[] groups = groups(rows.count(), key -> families.get(key.family()));
         for (int index = 0; index < accumulators.size(); index++) {
             StoredState state = target.states().get(index);
             if (states) {
@@ -65,7 +76,7 @@ final class MemoryCuboid {
                         .merge(
                                 groups,
                                 factory.columns(state).stream()
-                                        .map(column -> columns.apply(column.name()))
+                                        .map(column -> rows.column(column.name()))
                                         .toList());
             } else {
                 accumulators
@@ -73,7 +84,7 @@ final class MemoryCuboid {
                         .add(
                                 groups,
                                 state.arguments().stream()
-                                        .map(argument -> columns.apply(argument.id()))
+                                        .map(argument -> rows.column(argument.id()))
                                         .toList());
             }
         }
@@ -85,7 +96,7 @@ final class MemoryCuboid {
         for (int start = 0; start < parent.size(); start += batchRows) {
             int[] rows = IntStream.range(start, Math.min(parent.size(), start + batchRows))
                     .toArray();
-            int[] groups = groups(rows.length, id -> parent.table.codes(parent.dimensions.indexOf(id), rows));
+            int[] groups = groups(rows.length, key -> parent.numbers(key.dimensions().getFirst(), rows));
             for (int index = 0; index < accumulators.size(); index++) {
                 accumulators
                         .get(index)
@@ -99,8 +110,22 @@ final class MemoryCuboid {
         return accumulators.get(target.states().indexOf(state)).state(groups);
     }
 
-    private int[] groups(int count, Function<String, int[]> codes) {
-        int[] groups = table.add(dimensions.stream().map(codes).toArray(int[][]::new), count);
+    private Coder coder(String dimension) {
+    return requireNonNull(coders.get(dimension));
+}
+
+private int keyColumn(String dimension) {
+    return Iterables.indexOf(keys, key -> key.dimensions().contains(dimension));
+}
+
+/** Returns some groups' numbers in the key column that has a dimension. */
+private Numbering.Batch numbers(String dimension, int[] groups) {
+    int column = keyColumn(dimension);
+    return new Numbering.Batch(keys.get(column).numbering(), table.codes(column, groups));
+}
+
+private int[] groups(int count, Function<Key, Numbering.Batch> batches) {
+    int[] groups = table.add(keys.stream().map(key -> key.numbering() instanceof Combinations own ? own.encode(batches.apply(key)).numbers() : batches.apply(key).codes(key.dimensions().getFirst())).toArray(int[][]::new), count);
         accumulators.forEach(accumulator -> accumulator.grow(table.size()));
         return groups;
     }
@@ -111,12 +136,10 @@ final class MemoryCuboid {
             return new StoredTable(dimensions, target.stateIds(), List.of());
         }
         List<Expr.Field> columns = new ArrayList<>();
-        IntStream.range(0, coders.size())
-                .forEach(index -> columns.add(new Expr.Field(
-                        "", dimensions.get(index), coders.get(index).type())));
-        target.states().forEach(state -> columns.addAll(factory.columns(state)));
+        dimensions.forEach(id -> columns.add(new Expr.Field("", id, coder(id).type())));
+target.states().forEach(state -> columns.addAll(factory.columns(state)));
         int[] order = table.sort(
-                dimensions.stream().map(id -> requireNonNull(ranks.get(id))).toList());
+                dimensions.stream().map(id -> order(id, requireNonNull(ranks.get(id)))).toList());
         int rows = batchRows();
         Iterator<List<Block>> batches = Iterators.transform(
                 IntStream.range(0, Math.ceilDiv(order.length, rows)).iterator(),
@@ -129,22 +152,25 @@ final class MemoryCuboid {
                 List.of(CuboidWriter.write(storage, output.directory(), columns, batches)));
     }
 
-    /** Bitmaps and sketches can be large, and a batch of them must stay a modest block. */
+    private GroupTable.Order order(String dimension, int[] ranks) {
+    Numbering numbering = keys.get(keyColumn(dimension)).numbering();
+    return new GroupTable.Order(keyColumn(dimension), Rows.gather(ranks, numbering.codes(dimension, IntStream.range(0, numbering.size()).toArray())), ranks.length);
+}
+
+/** Bitmaps and sketches can be large, and a batch of them must stay a modest block. */
     private int batchRows() {
         return Math.clamp(BATCH_BYTES * size() / Math.max(1, retainedBytes()), 1, BATCH_ROWS);
     }
 
     private List<Block> blocks(int[] groups, boolean staged) {
         List<Block> blocks = new ArrayList<>();
-        IntStream.range(0, coders.size())
-                .forEach(index -> blocks.add(coders.get(index).decode(table.codes(index, groups))));
+        dimensions.forEach(id -> blocks.add(coder(id).decode(numbers(id, groups).codes(id))));
         accumulators.forEach(accumulator -> (staged ? accumulator.state(groups) : accumulator.stored(groups))
                 .forEach(column -> blocks.add(column.block())));
         return blocks;
     }
 
     long retainedBytes() {
-        return table.retainedBytes()
-                + accumulators.stream().mapToLong(Accumulator::retainedBytes).sum();
+        return table.retainedBytes() + keys.stream().mapToLong(key -> key.numbering() instanceof Combinations own ? own.retainedBytes() : 0).sum() + accumulators.stream().mapToLong(Accumulator::retainedBytes).sum();
     }
 }

@@ -1,5 +1,7 @@
 package io.trinokylin.plugin.match;
 
+import io.trinokylin.plugin.scan.LookupKeys;
+
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Comparator.comparingDouble;
 import static java.util.Objects.requireNonNull;
@@ -51,9 +53,11 @@ public final class CubePlanner {
     private final SourceLister lister;
     private final TypeManager types;
     private final CubePageSource.Factory rollups;
+private final LookupKeys lookupKeys;
 
     @Inject
-    public CubePlanner(SourceLister lister, TypeManager types, CubePageSource.Factory rollups) {
+    public CubePlanner(SourceLister lister, TypeManager types, CubePageSource.Factory rollups, LookupKeys lookupKeys) {
+this.lookupKeys = lookupKeys;
         this.lister = lister;
         this.types = types;
         this.rollups = rollups;
@@ -170,17 +174,13 @@ public final class CubePlanner {
         }
         Model model = cube.model();
         HiveTableHandle fact = lister.table(context.transaction(), context.session(), model.fact());
-        Request factRequest = new Request(model.fact(), CubeMatcher.partitions(binding, model, fact));
-        Set<Request> requests = Stream.concat(
-                        Stream.of(factRequest), binding.joins(model).stream().map(join -> Request.all(join.table())))
-                .collect(toImmutableSet());
-        if (HiveSessionProperties.isQueryPartitionFilterRequired(context.session())) {
-            requests.forEach(request -> context.hive()
-                    .validateScan(context.session(), lister.handle(context.transaction(), context.session(), request)));
-        }
-        if (factRequest.partitions().isNone()) {
-            return List.of();
-        }
+        LookupPruning unpruned = LookupPruning.none(binding, model, fact);
+if (HiveSessionProperties.isQueryPartitionFilterRequired(context.session())) {
+    requests(model, binding, unpruned).forEach(request -> context.hive().validateScan(context.session(), lister.handle(context.transaction(), context.session(), request)));
+}
+if (unpruned.partitions().isNone()) { return List.of(); }
+LookupPruning pruning = prune(context, cube, binding, fact);
+Set<Request> requests = requests(model, binding, pruning);
 
         Optional<Duration> grace = cube.cube().refresh().gracePeriod().map(Interval::typicalLength);
         Map<Request, Listing> recalled = new HashMap<>();
@@ -188,14 +188,21 @@ public final class CubePlanner {
                 request -> lister.recall(request, age).ifPresent(listing -> recalled.put(request, listing))));
         if (!recalled.isEmpty()) {
             try {
-                return check(context, cube, binding, factRequest, list(context, requests, recalled));
-            } catch (NoMatch outdated) {
+                return check(context, cube, binding, pruning, list(context, requests, recalled)); } catch (NoMatch outdated) {
                 // The segments may be newer than the listing, so only a new one can tell.
                 recalled.clear();
             }
         }
-        return check(context, cube, binding, factRequest, list(context, requests, recalled));
-    }
+        return check(context, cube, binding, pruning, list(context, requests, recalled)); }
+
+/** With a grace period, one listing of everything serves more queries than many small ones would. */
+LookupPruning prune(QueryContext context, CubeView cube, Binding binding, HiveTableHandle fact) {
+    return cube.cube().refresh().gracePeriod().isPresent() ? LookupPruning.none(binding, cube.model(), fact) : LookupPruning.of(context.session(), cube, binding, fact, lookupKeys, types);
+}
+
+private static Set<Request> requests(Model model, Binding binding, LookupPruning pruning) {
+    return Stream.concat(Stream.of(new Request(model.fact(), pruning.partitions())), binding.joins(model).stream().map(join -> Request.all(join.table()))).collect(toImmutableSet());
+}
 
     private Map<Request, Listing> list(QueryContext context, Set<Request> requests, Map<Request, Listing> recalled) {
         List<Request> missing = requests.stream()
@@ -210,8 +217,8 @@ public final class CubePlanner {
     }
 
     private List<SegmentView> check(
-            QueryContext context, CubeView cube, Binding binding, Request factRequest, Map<Request, Listing> listings)
-            throws NoMatch {
+            QueryContext context, CubeView cube, Binding binding, LookupPruning pruning, Map<Request, Listing> listings) throws NoMatch {
+Request factRequest = new Request(cube.model().fact(), pruning.partitions());
         ConnectorSession session = context.session();
         Model model = cube.model();
         List<SegmentView> segments =
@@ -221,8 +228,11 @@ public final class CubePlanner {
             Layout layout = lister.layout(session, lister.table(context.transaction(), session, join.table()));
             String version =
                     requireNonNull(listings.get(Request.all(join.table()))).digest();
-            for (SegmentView view : segments) {
-                LookupVersion built = view.segment().lookups().get(join.id());
+            LookupVersion pruner = pruning.snapshots().get(join);
+if (pruner != null && !pruner.holdsFor(version, layout)) {
+    throw new NoMatch(NoMatch.Stage.FRESHNESS, "lookup %s has changed since the last build. Run: cube-builder sync %s", join.table(), cube.saved().name());
+}
+for (SegmentView view : segments) { LookupVersion built = view.segment().lookups().get(join.id());
                 if (built == null || !(join.frozen() || built.holdsFor(version, layout))) {
                     throw new NoMatch(
                             NoMatch.Stage.FRESHNESS,

@@ -180,7 +180,7 @@ final class Routes {
                                 .flatMap(this::dimensionIds));
     }
 
-    private static boolean is(Field field, Column column) {
+    static boolean is(Field field, Column column) {
         return field.name().equals(column.name())
                 && field.relation().equals(column.alias())
                 && field.type().getDisplayName().equals(column.type());

@@ -1,5 +1,7 @@
 package io.trinokylin.plugin.measure;
 
+import java.util.function.IntPredicate;
+
 import static io.trino.spi.type.BooleanType.BOOLEAN;
 
 import com.google.inject.Inject;
@@ -74,14 +76,14 @@ public final class Accumulators {
     }
 
     /** Returns which of the groups have had no value, or null if all have had one. */
-    static boolean @Nullable [] unseen(boolean[] seen, int[] groups) {
-        boolean[] nulls = null;
-        for (int index = 0; index < groups.length; index++) {
-            if (!seen[groups[index]]) {
-                nulls = nulls == null ? new boolean[groups.length] : nulls;
-                nulls[index] = true;
-            }
+    static boolean @Nullable [] unseen(int groups, IntPredicate seen) {
+    boolean[] nulls = null;
+    for (int index = 0; index < groups; index++) {
+        if (!seen.test(index)) {
+            nulls = nulls == null ? new boolean[groups] : nulls;
+            nulls[index] = true;
         }
-        return nulls;
+    }
+    return nulls;
     }
 }

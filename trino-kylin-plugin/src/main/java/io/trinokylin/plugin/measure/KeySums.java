@@ -1,11 +1,12 @@
 package io.trinokylin.plugin.measure;
 
+import it.unimi.dsi.fastutil.ints.IntHeapPriorityQueue;
+
 import static java.util.Objects.requireNonNullElseGet;
 
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.ints.IntComparator;
 import java.util.Arrays;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -154,9 +155,7 @@ final class KeySums {
         }
         boolean cut = kept.size() > limit;
         if (cut) {
-            kept.unstableSort((IntComparator) (left, right) -> algebra.compare(sums[right], sums[left]));
-            floor = algebra.max(floor, sums[kept.getInt(limit)]);
-            kept.size(limit);
+            floor = algebra.max(floor, keepGreatest(kept, limit));
         }
         return new Ranking(
                 kept.intStream().map(index -> keys[index]).toArray(),
@@ -164,7 +163,27 @@ final class KeySums {
                 cut || cutLists > 0 ? OptionalLong.of(floor) : OptionalLong.empty());
     }
 
-    long bytes() {
+    /** Cuts a list of entries down to the greatest, in order, and returns the greatest sum that it drops. Most cost one comparison. */
+private long keepGreatest(IntArrayList entries, int limit) {
+    IntHeapPriorityQueue best = new IntHeapPriorityQueue(limit + 1, (left, right) -> algebra.compare(sums[left], sums[right]));
+    for (int index = 0; index < entries.size(); index++) {
+        int entry = entries.getInt(index);
+        if (best.size() <= limit) {
+            best.enqueue(entry);
+        } else if (algebra.compare(sums[entry], sums[best.firstInt()]) > 0) {
+            best.dequeueInt();
+            best.enqueue(entry);
+        }
+    }
+    long dropped = sums[best.dequeueInt()];
+    entries.size(limit);
+    for (int index = limit - 1; index >= 0; index--) {
+        entries.set(index, best.dequeueInt());
+    }
+    return dropped;
+}
+
+long bytes() {
         return 100 + 12L * keys.length + (seen == null ? 0 : 48L * seen.size());
     }
 }

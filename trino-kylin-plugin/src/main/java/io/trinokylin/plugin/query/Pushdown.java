@@ -71,7 +71,8 @@ public final class Pushdown {
     private Optional<StarHandle> star(ConnectorTableHandle table) {
         if (table instanceof HiveTableHandle hive
                 && caller != Caller.TRINO_AFTER_ADD_ON
-                && context.cubesUsing(HiveTables.name(hive)).stream()
+// A part is worth looking for only if a cube has fitted the query well enough to be checked for freshness.
+&& !(KylinSessionProperties.partWanted(session) && context.listings().isEmpty()) && context.cubesUsing(HiveTables.name(hive)).stream()
                         .anyMatch(cube -> cube.offers(
                                 KylinSessionProperties.wanted(session).kind()))) {
             return Optional.of(new StarHandle(

@@ -16,19 +16,17 @@ import io.trino.spi.type.TypeOperators;
 import io.trinokylin.plugin.KylinSessionProperties;
 import io.trinokylin.plugin.measure.Accumulators;
 import io.trinokylin.plugin.query.Wanted;
-import io.trinokylin.plugin.scan.BatchPageSource;
 import io.trinokylin.plugin.scan.Evaluator;
 import io.trinokylin.plugin.scan.Rows;
 import io.trinokylin.plugin.storage.CuboidReader;
 import io.trinokylin.plugin.storage.Storage;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rolls up one split, a row group per call, and then returns its groups. */
-public final class CubePageSource extends BatchPageSource {
+public final class CubePageSource extends RowGroupPageSource {
     static final int PAGE_ROWS = 8192;
 
     /** Creates page sources. */
@@ -67,7 +65,7 @@ public final class CubePageSource extends BatchPageSource {
     private final TypeOperators operators;
     private final ConnectorSession session;
     private final CubeSplit split;
-    private final RowGroups rowGroups;
+    
     private final List<OutputColumn> columns;
     private final MemoryContext memory;
     private final Groups groups;
@@ -81,10 +79,11 @@ public final class CubePageSource extends BatchPageSource {
             RowGroups rowGroups,
             List<OutputColumn> columns,
             MemoryContext memory) {
-        this.operators = services.types().getTypeOperators();
+        super(rowGroups);
+this.operators = services.types().getTypeOperators();
         this.session = session;
         this.split = split;
-        this.rowGroups = rowGroups;
+        
         this.columns = columns;
         this.memory = memory;
         this.groups = new Groups(services, split, rowGroups);
@@ -133,13 +132,5 @@ public final class CubePageSource extends BatchPageSource {
                                 .toArray(Block[]::new));
     }
 
-    @Override
-    public long getCompletedBytes() {
-        return rowGroups.bytesRead();
-    }
-
-    @Override
-    public OptionalLong getCompletedPositions() {
-        return OptionalLong.of(rowGroups.rowsRead());
-    }
+    
 }

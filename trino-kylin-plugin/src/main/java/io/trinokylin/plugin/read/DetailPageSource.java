@@ -2,17 +2,14 @@ package io.trinokylin.plugin.read;
 
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
-import io.trinokylin.plugin.scan.BatchPageSource;
 import io.trinokylin.plugin.scan.Rows;
 import io.trinokylin.store.measure.State;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Returns the source rows that a table index stands for: each of its rows as many times as its count says. */
-final class DetailPageSource extends BatchPageSource {
-    private final RowGroups rowGroups;
+final class DetailPageSource extends RowGroupPageSource {
     private final List<OutputColumn> columns;
     private List<Block> blocks = List.of();
     private long[] counts = new long[0];
@@ -20,7 +17,7 @@ final class DetailPageSource extends BatchPageSource {
     private long repeated;
 
     DetailPageSource(RowGroups rowGroups, List<OutputColumn> columns) {
-        this.rowGroups = rowGroups;
+        super(rowGroups);
         this.columns = columns;
     }
 
@@ -35,10 +32,10 @@ final class DetailPageSource extends BatchPageSource {
                     row++;
                 }
             }
-            return new Page(
-                    positions.size(),
+            int[] taken = positions.toIntArray();
+return new Page(taken.length,
                     blocks.stream()
-                            .map(block -> Rows.compact(Rows.gather(block, positions.toIntArray())))
+                            .map(block -> Rows.compact(Rows.gather(block, taken)))
                             .toArray(Block[]::new));
         }
         if (!rowGroups.hasNext()) {
@@ -62,13 +59,5 @@ final class DetailPageSource extends BatchPageSource {
         return null;
     }
 
-    @Override
-    public long getCompletedBytes() {
-        return rowGroups.bytesRead();
-    }
-
-    @Override
-    public OptionalLong getCompletedPositions() {
-        return OptionalLong.of(rowGroups.rowsRead());
-    }
+    
 }

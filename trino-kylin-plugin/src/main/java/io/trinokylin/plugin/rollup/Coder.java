@@ -17,7 +17,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers a column's distinct values 0, 1, 2 and so on, in order of first appearance. NULL is a value. */
-public final class Coder {
+public final class Coder implements Numbered {
     private static final int UNKNOWN = -1;
 
     private final Type type;
@@ -53,7 +53,8 @@ public final class Coder {
         return type;
     }
 
-    public int size() {
+    @Override
+public int size() {
         return values.getPositionCount();
     }
 
@@ -70,8 +71,10 @@ public final class Coder {
     }
 
     public int[] encode(Block block) {
-        int[] codes = new int[block.getPositionCount()];
-        if (codes.length == 0) {
+        if (objects == null && block instanceof ValueBlock plain && !plain.mayHaveNull()) {
+    return encodeBits(plain);
+}
+int[] codes = new int[block.getPositionCount()]; if (codes.length == 0) {
             return codes;
         }
         switch (block) {
@@ -86,7 +89,17 @@ public final class Coder {
         return codes;
     }
 
-    /** Looks each entry up once for as long as blocks keep coming with the same dictionary. */
+    private int[] encodeBits(ValueBlock block) {
+    int[] codes = longs.getAll(new Vector(type, block).bits());
+    for (int row = 0; row < codes.length; row++) {
+        if (codes[row] == LongIndex.ABSENT) {
+            codes[row] = code(block, row);
+        }
+    }
+    return codes;
+}
+
+/** Looks each entry up once for as long as blocks keep coming with the same dictionary. */
     @SuppressWarnings("ReferenceEquality")
     private void encodeDictionary(DictionaryBlock block, int[] codes) {
         ValueBlock entries = block.getDictionary();

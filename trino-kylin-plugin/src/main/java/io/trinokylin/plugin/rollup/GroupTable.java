@@ -14,7 +14,10 @@ public final class GroupTable {
 
     private static final int SORT_BUCKETS = 1 << 16;
 
-    private final List<Coder> coders;
+    /** A column to sort by, with the rank of each of its codes, which is below the given count. */
+    public record Order(int column, int[] ranks, int count) {}
+
+    private final List<? extends Numbered> coders;
     private Packing packing;
     /** Each group's key. */
     private long[] keys = new long[16];
@@ -25,7 +28,7 @@ public final class GroupTable {
     private int size;
     private long rows;
 
-    public GroupTable(List<Coder> coders) {
+    public GroupTable(List<? extends Numbered> coders) {
         this.coders = coders;
         this.packing = Packing.of(new int[coders.size()]);
     }
@@ -52,14 +55,20 @@ public final class GroupTable {
 
     private void addDirect(long[] packed, int[] groups) {
         int[] table = slots;
-        for (int row = 0; row < groups.length; row++) {
-            int slot = (int) packed[row];
-            if (table[slot] == 0) {
-                keys[size] = slot;
-                table[slot] = ++size;
-            }
-            groups[row] = table[slot] - 1;
+// This loop has no branch to mispredict, so its cache misses overlap.
+for (int row = 0; row < groups.length; row++) {
+    groups[row] = table[(int) packed[row]] - 1;
+}
+for (int row = 0; row < groups.length; row++) {
+    if (groups[row] < 0) {
+        int slot = (int) packed[row];
+        if (table[slot] == 0) {
+            keys[size] = slot;
+            table[slot] = ++size;
         }
+        groups[row] = table[slot] - 1;
+    }
+}
     }
 
     private void addNarrow(long[] packed, int[] groups) {
@@ -118,23 +127,23 @@ public final class GroupTable {
         return codes;
     }
 
-    /** Returns the groups in order of their columns' values, given each column's rank by code. */
-    public int[] sort(List<int[]> ranks) {
+    /** Returns the groups in order. */
+public int[] sort(List<Order> ranks) {
         int[] order = new int[size];
         Arrays.setAll(order, group -> group);
         // A stable counting sort on each run of columns, last first. A run is as long as keeps its counters in the
         // cache.
         for (int end = ranks.size(); end > 0; ) {
             int start = end - 1;
-            long buckets = ranks.get(start).length;
-            while (start > 0 && buckets * ranks.get(start - 1).length <= SORT_BUCKETS) {
-                buckets *= ranks.get(--start).length;
+            long buckets = ranks.get(start).count();
+            while (start > 0 && buckets * ranks.get(start - 1).count() <= SORT_BUCKETS) {
+                buckets *= ranks.get(--start).count();
             }
             int[] digits = new int[size];
-            for (int column = start; column < end; column++) {
-                int[] rank = ranks.get(column);
-                for (int group = 0; rank.length > 1 && group < size; group++) {
-                    digits[group] = digits[group] * rank.length + rank[packing.unpack(keys, group, column)];
+            for (Order by : ranks.subList(start, end)) {
+                int[] rank = by.ranks();
+                for (int group = 0; by.count() > 1 && group < size; group++) {
+                    digits[group] = digits[group] * by.count() + rank[packing.unpack(keys, group, by.column())];
                 }
             }
             order = countingSort(order, digits, (int) buckets);

@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.Map;
 
 /** Finds a snapshot's rows by their key. It never changes once built, so all queries share it. */
-final class KeyIndex {
+public final class KeyIndex {
     private final int rows;
     private final LongIndex byNumber = new LongIndex();
     private final Map<List<Object>, Integer> byValues = new HashMap<>();
 
     /** Indexes the first so many rows. */
-    KeyIndex(List<Vector> key, int rows) {
+    public KeyIndex(List<Vector> key, int rows) {
         this.rows = rows;
         long[] numbers = isNumber(key) ? key.getFirst().bits() : null;
         for (int row = 0; row < rows; row++) {
@@ -37,15 +37,14 @@ final class KeyIndex {
         return rows;
     }
 
-    int[] find(List<Vector> key) {
+    public int[] find(List<Vector> key) {
         Block first = key.getFirst().block();
         int[] found = new int[first.getPositionCount()];
         if (isNumber(key)) {
-            long[] numbers = key.getFirst().bits();
-            boolean[] nulls = key.getFirst().nulls();
-            for (int row = 0; row < found.length; row++) {
-                int match = nulls != null && nulls[row] ? LongIndex.ABSENT : byNumber.get(numbers[row]);
-                found[row] = match == LongIndex.ABSENT ? rows : match;
+            int[] matches = byNumber.getAll(key.getFirst().bits());
+boolean[] nulls = key.getFirst().nulls();
+for (int row = 0; row < found.length; row++) {
+    found[row] = matches[row] == LongIndex.ABSENT || (nulls != null && nulls[row]) ? rows : matches[row];
             }
         } else if (key.size() == 1 && first.getUnderlyingValueBlock().getPositionCount() < found.length) {
             int[] byEntry = find(List.of(new Vector(key.getFirst().type(), first.getUnderlyingValueBlock())));

@@ -1,5 +1,10 @@
 package io.trinokylin.plugin.source;
 
+import com.google.common.collect.Collections2;
+import io.trino.plugin.hive.HiveTransactionHandle;
+import java.util.function.Supplier;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.airlift.concurrent.MoreFutures.getFutureValue;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
@@ -7,7 +12,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.inject.Inject;
 import io.trino.hive.formats.HiveClassNames;
@@ -58,7 +62,11 @@ public final class SourceLister {
         }
     }
 
-    private final ConnectorSplitManager splits;
+    /** The metastore and the storage may answer each user differently. */
+private record Asked(Request request, String user) {}
+
+private final SharedListings<Asked> shared = new SharedListings<>();
+private final ConnectorSplitManager splits;
     private final HiveTransactionManager transactions;
     private final String configuredSettings;
     private final Cache<Request, Listing> remembered = CacheBuilder.newBuilder()
@@ -135,9 +143,30 @@ public final class SourceLister {
         remembered.put(request, listing);
     }
 
-    /** Lists all the requests at the same time. */
-    public Map<Request, Listing> list(
-            ConnectorTransactionHandle transaction, ConnectorSession session, Collection<Request> requests) {
+    /** Lists all the requests at the same time. Those of partitioned tables, which take many calls, are shared with other queries. */
+public Map<Request, Listing> list(ConnectorTransactionHandle transaction, ConnectorSession session, Collection<Request> requests) {
+    Set<Request> partitioned = requests.stream().filter(request -> !table(transaction, session, request.table()).getPartitionColumns().isEmpty()).collect(toImmutableSet());
+    return list(transaction, session, Collections2.filter(requests, request -> !partitioned.contains(request)),
+        () -> Maps.toMap(partitioned, request -> shared.get(new Asked(request, session.getUser()), session.getStart(), () -> listOne(transaction, session, request), () -> listAnew(session, request))));
+}
+
+/** Lists in a transaction of its own, which has nothing cached. */
+private Listing listAnew(ConnectorSession session, Request request) {
+    ConnectorTransactionHandle transaction = new HiveTransactionHandle(true);
+    transactions.begin(transaction);
+    try {
+        return listOne(transaction, session, request);
+    } finally {
+        transactions.rollback(transaction);
+    }
+}
+
+public Listing listOne(ConnectorTransactionHandle transaction, ConnectorSession session, Request request) {
+    return requireNonNull(list(transaction, session, List.of(request), Map::of).get(request));
+}
+
+/** Starts the requests, makes other listings while Hive works on them, and returns all. */
+private Map<Request, Listing> list(ConnectorTransactionHandle transaction, ConnectorSession session, Collection<Request> requests, Supplier<Map<Request, Listing>> others) {
         long start = System.nanoTime();
         TransactionalMetadata hive = transactions.get(transaction, session.getIdentity());
         Map<Request, HiveTableHandle> tables = Maps.toMap(requests, request -> handle(transaction, session, request));
@@ -150,13 +179,9 @@ public final class SourceLister {
                 sources.put(request, source);
                 firstBatches.put(request, source.getNextBatch(BATCH_SIZE, DynamicFilterSnapshot.EMPTY));
             });
-            return ImmutableMap.copyOf(Maps.transformEntries(
-                    firstBatches,
-                    (request, batch) -> drain(
-                            requireNonNull(sources.get(request)),
-                            requireNonNull(batch),
-                            new FileVersions(hive.getMetastore(), requireNonNull(tables.get(request))),
-                            start)));
+            Map<Request, Listing> listings = new HashMap<>(others.get());
+firstBatches.forEach((request, batch) -> listings.put(request, drain(requireNonNull(sources.get(request)), batch, new FileVersions(hive.getMetastore(), requireNonNull(tables.get(request))), start)));
+return listings;
         } finally {
             sources.values().forEach(ConnectorSplitSource::close);
         }

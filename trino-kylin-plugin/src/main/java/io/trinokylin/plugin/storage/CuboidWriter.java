@@ -28,7 +28,9 @@ public final class CuboidWriter {
     private static final ParquetWriterOptions OPTIONS = ParquetWriterOptions.builder()
             .setMaxRowGroupRowCount(ROW_GROUP_ROWS)
             .setMaxBlockSize(DataSize.of(16, DataSize.Unit.MEGABYTE))
-            .setBatchSize(ROW_GROUP_ROWS / 8)
+            // The first page decides whether a column gets a dictionary, and trying one on sums is slow.
+.setMaxPageValueCount(ROW_GROUP_ROWS / 4)
+.setBatchSize(ROW_GROUP_ROWS / 8)
             .build();
 
     private CuboidWriter() {}

@@ -1,5 +1,11 @@
 package io.trinokylin.plugin.storage;
 
+import static io.trino.spi.type.BigintType.BIGINT;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.RunLengthEncodedBlock;
+
+import org.apache.parquet.column.statistics.Statistics;
+
 import static io.trino.spi.type.BooleanType.BOOLEAN;
 
 import io.trino.memory.context.AggregatedMemoryContext;
@@ -19,7 +25,6 @@ import io.trino.parquet.predicate.TupleDomainParquetPredicate;
 import io.trino.parquet.reader.ParquetReader;
 import io.trino.parquet.reader.RowGroupInfo;
 import io.trino.spi.block.BlockBuilder;
-import io.trino.spi.block.ValueBlock;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.type.Type;
@@ -73,10 +78,7 @@ public final class Footer {
             return Domain.all(type);
         }
         ColumnDescriptor descriptor = metadata.getSchema().getColumnDescription(new String[] {column.name()});
-        ColumnChunkMetadata chunk = rowGroup.columns().stream()
-                .filter(candidate -> candidate.getPath().toDotString().equals(column.name()))
-                .findFirst()
-                .orElseThrow();
+        ColumnChunkMetadata chunk = chunk(rowGroup, column);
         try {
             return TupleDomainParquetPredicate.getDomain(
                     descriptor, type, chunk.getValueCount(), chunk.getStatistics(), id, DateTimeZone.UTC);
@@ -85,8 +87,12 @@ public final class Footer {
         }
     }
 
-    /** Decodes one column of one row group. */
-    ValueBlock read(ParquetDataSource source, ParquetReaderOptions options, int rowGroup, Expr.Field column)
+    private static ColumnChunkMetadata chunk(BlockMetadata rowGroup, Expr.Field column) {
+    return rowGroup.columns().stream().filter(candidate -> candidate.getPath().toArray()[0].equals(column.name())).findFirst().orElseThrow();
+}
+
+/** Decodes one column of one row group. */
+    Block read(ParquetDataSource source, ParquetReaderOptions options, int rowGroup, Expr.Field column)
             throws IOException {
         MessageType schema = metadata.getSchema();
         MessageType requested = new MessageType(schema.getName(), schema.getType(column.name()));
@@ -100,7 +106,11 @@ public final class Footer {
                         block, id, ParquetTypeUtils.getDescriptors(schema, requested)),
                 block.fileRowCountOffset(),
                 Optional.empty());
-        BlockBuilder values = stored.createBlockBuilder(null, rows(rowGroup));
+        Statistics<?> statistics = chunk(block, column).getStatistics();
+if (stored.equals(BIGINT) && statistics != null && statistics.getNumNulls() == block.rowCount()) {
+    return RunLengthEncodedBlock.create(stored, null, rows(rowGroup));
+}
+BlockBuilder values = stored.createBlockBuilder(null, rows(rowGroup));
         try (ParquetReader reader = new ParquetReader(
                 Optional.ofNullable(metadata.getCreatedBy()),
                 List.of(new Column(column.name(), field)),

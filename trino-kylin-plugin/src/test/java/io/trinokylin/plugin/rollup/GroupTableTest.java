@@ -47,9 +47,7 @@ class GroupTableTest {
                                     values.stream().map(column -> column[row]).toList(), _ -> expected.size()))
                             .toArray());
         }
-        int[] sorted = table.sort(coders.stream()
-                .map(coder -> Comparisons.ranks(new TypeOperators(), BIGINT, coder.values()))
-                .toList());
+        int[] sorted = table.sort(IntStream.range(0, columns).mapToObj(column -> new GroupTable.Order(column, Comparisons.ranks(new TypeOperators(), BIGINT, coders.get(column).values()), coders.get(column).size())).toList());
         assertThat(sorted)
                 .isEqualTo(expected.keySet().stream()
                         .sorted(Comparators.lexicographical(Comparator.<Long>naturalOrder()))

@@ -1,0 +1,75 @@
+package io.trinokylin.plugin.build;
+
+import io.trinokylin.plugin.measure.Accumulator;
+import java.util.Arrays;
+import io.trinokylin.plugin.rollup.Coder;
+import io.trinokylin.plugin.rollup.GroupTable;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.List;
+import java.util.Map;
+import io.trinokylin.plugin.scan.Rows;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Numbers the combinations of dimensions that follow from other numbers, such as a lookup's rows. A city, its nation and its region
+ * then take the bits of the city alone, which often makes a cuboid's key small enough to index an array.
+ */
+final class Combinations implements Numbering {
+    private final List<String> dimensions;
+    private final GroupTable table;
+
+    /** The combination of each of the other numbers, plus one. */
+    private int[] known = new int[0];
+
+    Combinations(List<String> dimensions, Map<String, Coder> coders) {
+        this.dimensions = dimensions;
+        this.table = new GroupTable(dimensions.stream().map(id -> requireNonNull(coders.get(id))).toList());
+    }
+
+    /** Every batch must come from the same numbering. */
+    Batch encode(Batch batch) {
+        if (known.length < batch.numbering().size()) {
+            known = Arrays.copyOf(known, Accumulator.capacity(known.length, batch.numbering().size()));
+        }
+        int[] origins = batch.numbers();
+        int[] combinations = new int[origins.length];
+        int signs = 0;
+        for (int row = 0; row < origins.length; row++) {
+            combinations[row] = known[origins[row]] - 1;
+            signs |= combinations[row];
+        }
+        if (signs < 0) {
+            learn(batch, combinations);
+        }
+        return new Batch(this, combinations);
+    }
+
+    private void learn(Batch batch, int[] combinations) {
+        IntArrayList rows = new IntArrayList();
+        for (int row = 0; row < combinations.length; row++) {
+            if (combinations[row] < 0) {
+                rows.add(row);
+            }
+        }
+        int[] origins = Rows.gather(batch.numbers(), rows.toIntArray());
+        int[] found = table.add(dimensions.stream().map(id -> batch.numbering().codes(id, origins)).toArray(int[][]::new), origins.length);
+        for (int index = 0; index < found.length; index++) {
+            known[origins[index]] = found[index] + 1;
+            combinations[rows.getInt(index)] = found[index];
+        }
+    }
+
+    @Override
+    public int size() {
+        return table.size();
+    }
+
+    @Override
+    public int[] codes(String dimension, int[] numbers) {
+        return table.codes(dimensions.indexOf(dimension), numbers);
+    }
+
+    long retainedBytes() {
+        return 4L * known.length + table.retainedBytes();
+    }
+}

@@ -1,0 +1,41 @@
+package io.trinokylin.plugin.build;
+
+import java.util.concurrent.ConcurrentHashMap;
+import io.trinokylin.plugin.query.ExprColumn;
+import com.google.common.collect.Iterables;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import io.trino.spi.Page;
+import io.trinokylin.plugin.rollup.Vector;
+import static java.util.Objects.requireNonNull;
+
+/** A page of an insert, with the columns of its lookups, which are fetched when they are asked for. */
+final class JoinedRows {
+    private final int count;
+    private final Map<String, Vector> columns = new ConcurrentHashMap<>();
+    private final Map<LookupRows, int[]> positions = new LinkedHashMap<>();
+
+    JoinedRows(Page page, List<ExprColumn> channels, List<LookupRows> lookups) {
+        this.count = page.getPositionCount();
+        for (int channel = 0; channel < page.getChannelCount(); channel++) {
+            columns.put(channels.get(channel).name(), new Vector(channels.get(channel).type(), page.getBlock(channel)));
+        }
+        lookups.forEach(lookup -> positions.put(lookup, lookup.find(this::column)));
+    }
+
+    int count() {
+        return count;
+    }
+
+    int[] positions(LookupRows lookup) {
+        return requireNonNull(positions.get(lookup));
+    }
+
+    Vector column(String name) {
+        return columns.computeIfAbsent(name, _ -> {
+            LookupRows lookup = Iterables.find(positions.keySet(), candidate -> candidate.has(name));
+            return lookup.column(name, positions(lookup));
+        });
+    }
+}

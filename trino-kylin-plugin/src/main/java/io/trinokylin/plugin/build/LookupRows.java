@@ -1,0 +1,87 @@
+package io.trinokylin.plugin.build;
+
+import static io.trino.spi.type.BooleanType.BOOLEAN;
+import io.trinokylin.plugin.rollup.Coder;
+import io.trinokylin.store.segment.DataFile;
+import io.trinokylin.plugin.scan.Evaluator;
+import io.trinokylin.plugin.expr.Expr;
+import java.util.function.Function;
+import java.util.HashMap;
+import io.trinokylin.plugin.scan.KeyIndex;
+import java.util.List;
+import java.util.Map;
+import io.trinokylin.store.task.Output;
+import io.trinokylin.plugin.scan.Rows;
+import io.trinokylin.plugin.storage.Storage;
+import io.trinokylin.store.model.StoredColumn;
+import java.util.function.Supplier;
+import com.google.common.base.Suppliers;
+import io.trino.spi.type.Type;
+import io.trinokylin.plugin.rollup.Vector;
+import static java.util.Objects.requireNonNull;
+
+/** A snapshot that a writer joins to the rows of an insert. Its rows are known by their positions, and the one after the last is no match. */
+final class LookupRows {
+    private final Output.Snapshot snapshot;
+    private final int missing;
+    private final Map<String, Supplier<Vector>> columns = new HashMap<>();
+    private final Supplier<KeyIndex> index;
+
+    LookupRows(CuboidSink.Factory services, Storage storage, Output.Snapshot snapshot) {
+        this.snapshot = snapshot;
+        List<DataFile> files = snapshot.table().files();
+        this.missing = Math.toIntExact(files.stream().mapToLong(DataFile::rows).sum());
+        for (StoredColumn column : snapshot.table().dimensions()) {
+            Type type = services.type(column);
+            columns.put(column.id(), Suppliers.memoize(() -> new Vector(type, services.reader().wholeColumn(storage, files, new Expr.Field("", column.id(), type)))));
+        }
+        this.index = Suppliers.memoize(() -> new KeyIndex(List.of(whole(snapshot.primaryKey().orElseThrow())), missing));
+    }
+
+    /** Returns the position of each row's match. */
+    int[] find(Function<String, Vector> insert) {
+        Vector link = insert.apply(snapshot.link());
+        if (snapshot.primaryKey().isPresent()) {
+            return index.get().find(List.of(link));
+        }
+        long[] bits = link.bits();
+        boolean[] unmatched = link.nulls();
+        int[] positions = new int[bits.length];
+        for (int row = 0; row < positions.length; row++) {
+            positions[row] = unmatched != null && unmatched[row] ? missing : (int) bits[row];
+        }
+        return positions;
+    }
+
+    boolean has(String column) {
+        return columns.containsKey(column) || column.equals(snapshot.matched());
+    }
+
+    /** Returns a column as a dictionary over the snapshot, so that no text is copied or hashed for a row. */
+    Vector column(String column, int[] positions) {
+        if (column.equals(snapshot.matched())) {
+            return new Vector(BOOLEAN, Evaluator.matched(positions, missing));
+        }
+        Vector all = whole(column);
+        return new Vector(all.type(), Rows.gather(all.block(), positions));
+    }
+
+    private Vector whole(String column) {
+        return requireNonNull(columns.get(column)).get();
+    }
+
+    /** Returns the positions as numbers. Coders learn only the values of rows that are met. */
+    Numbering numbering(Map<String, Coder> coders) {
+        return new Numbering() {
+            @Override
+            public int size() {
+                return missing + 1;
+            }
+
+            @Override
+            public int[] codes(String dimension, int[] positions) {
+                return requireNonNull(coders.get(dimension)).encode(column(dimension, positions).block());
+            }
+        };
+    }
+}
