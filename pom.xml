@@ -25,6 +25,8 @@
         <module>distribution/tpch</module>
         <module>distribution/tpcds</module>
         <module>distribution/hdfs</module>
+        <module>distribution/exchange</module>
+        <module>conformance</module>
         <module>testing</module>
     </modules>
 

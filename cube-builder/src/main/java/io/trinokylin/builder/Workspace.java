@@ -1,10 +1,13 @@
 package io.trinokylin.builder;
 
+import io.trinokylin.builder.design.Profiler;
 import io.trinokylin.builder.home.EmbeddedTrino;
 import io.trinokylin.builder.home.Home;
 import io.trinokylin.builder.home.Serving;
 import io.trinokylin.builder.job.JobService;
+import io.trinokylin.builder.job.MetastoreEvents;
 import io.trinokylin.builder.model.ModelService;
+import io.trinokylin.builder.recommend.Recommender;
 import io.trinokylin.builder.source.TrinoSources;
 import io.trinokylin.builder.trino.Endpoint;
 import io.trinokylin.builder.trino.Trino;
@@ -29,6 +32,7 @@ public final class Workspace implements AutoCloseable {
     private @Nullable Store store;
     private @Nullable EmbeddedTrino embedded;
     private @Nullable JobService jobs;
+    private @Nullable Profiler profiler;
 
     /** Creates a workspace. What the user should know, but is no result, goes to the notes. */
     public Workspace(
@@ -106,12 +110,34 @@ public final class Workspace implements AutoCloseable {
         return jobs;
     }
 
+    /** Returns the events of the Thrift metastore that the home's catalog names, if it names one. */
+    public Optional<MetastoreEvents> metastoreEvents() {
+        return home.catalogProperty(catalog, "hive.metastore.uri")
+                .filter(uris -> uris.startsWith("thrift:"))
+                .map(uris -> new MetastoreEvents(uris, home.resolve("etc/metastore-site.xml"), notes));
+    }
+
     public SavedCube cube(String name) {
         return store().models().cube(project, name);
     }
 
     public ModelService models() {
-        return new ModelService(store(), new TrinoSources(trino()), project);
+        return models(project);
+    }
+
+    public ModelService models(String inProject) {
+        return new ModelService(store(), new TrinoSources(trino()), inProject);
+    }
+
+    public Recommender recommender(String inProject) {
+        return new Recommender(store(), trino(), profiler(), models(inProject));
+    }
+
+    public synchronized Profiler profiler() {
+        if (profiler == null) {
+            profiler = new Profiler(trino());
+        }
+        return profiler;
     }
 
     @Override

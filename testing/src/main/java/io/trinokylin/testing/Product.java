@@ -1,7 +1,5 @@
 package io.trinokylin.testing;
 
-import io.trinokylin.store.Ids;
-
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,6 +9,7 @@ import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.trinokylin.builder.cli.CubeBuilder;
 import io.trinokylin.builder.trino.Endpoint;
+import io.trinokylin.store.Ids;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -57,13 +56,14 @@ public record Product(Path directory, Path home) {
         }
 
         /** Ends the command and its own children at once, as a crash would. */
-public void kill() {
-    List<ProcessHandle> all = Stream.concat(process.descendants(), Stream.of(process.toHandle())).toList();
-    all.forEach(ProcessHandle::destroyForcibly);
-    process.onExit().join();
-}
+        public void kill() {
+            List<ProcessHandle> all = Stream.concat(process.descendants(), Stream.of(process.toHandle()))
+                    .toList();
+            all.forEach(ProcessHandle::destroyForcibly);
+            process.onExit().join();
+        }
 
-private static String read(Path file) {
+        private static String read(Path file) {
             try {
                 return new String(Files.readAllBytes(file), UTF_8);
             } catch (IOException e) {
@@ -99,13 +99,13 @@ private static String read(Path file) {
     }
 
     public Running start(String... arguments) {
-    return start(Map.of(), arguments);
-}
+        return start(Map.of(), arguments);
+    }
 
-public Running start(Map<String, String> environment, String... arguments) {
+    public Running start(Map<String, String> environment, String... arguments) {
         try {
             Path logs = Files.createDirectories(home.resolve("var/commands"));
-            
+
             List<String> command = Stream.concat(
                             Stream.of(directory.resolve("bin/cube-builder").toString(), "--home", home.toString()),
                             Arrays.stream(arguments))

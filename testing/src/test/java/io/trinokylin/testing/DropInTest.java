@@ -77,6 +77,9 @@ class DropInTest {
     void aRequiredPartitionFilterIsStillRequired() {
         Fixture shop =
                 built("partition_filter").with("sessionProperties", "kylin.query_partition_filter_required:true");
+        assertThatThrownBy(
+                        () -> shop.with("extraCredentials", "kylin_task:guess").kylin(Mode.ADD_ON, TOTAL))
+                .hasMessageContaining("does not know");
         for (Mode mode : Mode.values()) {
             assertThatThrownBy(() -> shop.kylin(mode, TOTAL)).hasMessageContaining("Filter required");
             shop.assertCube(mode, "SELECT sum(qty) FROM sales WHERE dt > DATE '2024-01-30' AND channel = 'web'");
@@ -84,33 +87,9 @@ class DropInTest {
     }
 
     @Test
-    void accessControlHolds() {
-        Fixture shop = built("guarded").on("secured");
-        String byRegion = "SELECT region, count(*) FROM sales JOIN store ON sales.store_id = store.store_id GROUP BY 1";
-        String view = "SELECT sum(qty) FROM kylin_models.\"guarded.shop\"";
-        for (Mode mode : Mode.values()) {
-            shop.assertCube(mode, byRegion);
-            assertThatThrownBy(() -> shop.with("user", "stranger").kylin(mode, TOTAL))
-                    .hasMessageContaining("Access Denied");
-            assertThatThrownBy(() -> shop.with("user", "stranger").kylin(mode, view))
-                    .hasMessageContaining("Access Denied");
-            assertThatThrownBy(() -> shop.with("user", "no_qty").kylin(mode, TOTAL))
-                    .hasMessageContaining("Access Denied");
-            assertThat(shop.with("user", "web_only").required(mode, "SELECT sum(qty) FROM sales"))
-                    .containsExactly(List.of(11L));
-            assertThat(shop.with("user", "web_only").kylin(mode, view)).containsExactly(List.of(11L));
-            assertThat(shop.with("user", "masked").kylin(mode, TOTAL)).containsExactly(List.of("hidden", 127L));
-        }
-        assertThat(shop.with("user", "stranger").kylin(Mode.ADD_ON, "SELECT * FROM kylin_system.cubes"))
-                .isEmpty();
-        assertThatThrownBy(() -> shop.with("user", "web_only")
-                        .kylin(Mode.ADD_ON, "CALL kylin_system.purge_cube(cube_name => 'shop', project => 'guarded')"))
-                .hasMessageContaining("Cannot insert into table");
-    }
-
-    @Test
     void theBuildersTablesAreOutOfReach() {
         Fixture shop = built("hidden");
+        shop.assertCubeInBothModes(TOTAL);
         assertThatThrownBy(() -> shop.kylin(Mode.ADD_ON, "TABLE kylin_build.files"))
                 .hasMessageContaining("does not exist");
         assertThatThrownBy(() -> shop.kylin(Mode.ADD_ON, "CALL kylin_build.delete_garbage()"))

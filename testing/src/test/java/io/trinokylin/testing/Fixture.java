@@ -10,9 +10,11 @@ import io.airlift.json.JsonCodec;
 import io.trino.jdbc.TrinoConnection;
 import io.trinokylin.builder.demo.NamedSql;
 import io.trinokylin.builder.trino.Result;
+import io.trinokylin.store.Ids;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -38,33 +40,40 @@ final class Fixture {
     final String name;
     private final String catalog;
     private final Map<String, String> properties;
+    private final Product.Server addOn;
 
     Fixture(String name) {
-        this(name, "kylin", Map.of());
+        this(name, "kylin", Map.of(), Servers.ADD_ON);
         hive("CREATE SCHEMA " + name);
     }
 
-    private Fixture(String name, String catalog, Map<String, String> properties) {
+    private Fixture(String name, String catalog, Map<String, String> properties, Product.Server addOn) {
+        this.addOn = addOn;
         this.name = name;
         this.catalog = catalog;
         this.properties = properties;
     }
 
     static Fixture existing(String name) {
-        return new Fixture(name, "kylin", Map.of());
+        return new Fixture(name, "kylin", Map.of(), Servers.ADD_ON);
+    }
+
+    /** Returns the fixture with another server in place of the one that has the add-on. */
+    Fixture at(Product.Server server) {
+        return new Fixture(name, catalog, properties, server);
     }
 
     Fixture on(String otherCatalog) {
-        return new Fixture(name, otherCatalog, properties);
+        return new Fixture(name, otherCatalog, properties, addOn);
     }
 
     /** Returns the fixture with a property of the JDBC driver set, such as the user. */
     Fixture with(String property, String value) {
-        return new Fixture(name, catalog, Map.of(property, value));
+        return new Fixture(name, catalog, Map.of(property, value), addOn);
     }
 
     Connection connect(Mode mode, String on) throws SQLException {
-        return (mode == Mode.ADD_ON ? Servers.ADD_ON : Servers.STOCK)
+        return (mode == Mode.ADD_ON ? addOn : Servers.STOCK)
                 .endpoint(on)
                 .with(Map.of("schema", name))
                 .with(properties)
@@ -162,7 +171,7 @@ final class Fixture {
 
     private String[] arguments(String... command) {
         return Stream.concat(
-                        Stream.of("--server", Servers.ADD_ON.url().toString(), "--catalog", catalog, "--project", name),
+                        Stream.of("--server", addOn.url().toString(), "--catalog", catalog, "--project", name),
                         Arrays.stream(command))
                 .toArray(String[]::new);
     }
@@ -213,6 +222,26 @@ final class Fixture {
 
     void apply(String yaml) {
         run("apply", file(yaml));
+    }
+
+    /** Asks for models for some SQL, and returns the files that were written. */
+    List<Path> recommend(String sql, String... options) {
+        return recommended(
+                ObjectArrays.concat(new String[] {"--queries", file(sql), "--schema", name}, options, String.class));
+    }
+
+    List<Path> recommended(String... options) {
+        String out = Servers.HOME.resolve("var/" + Ids.random() + ".yaml").toString();
+        return json(ObjectArrays.concat(new String[] {"recommend", "--out", out}, options, String.class)).stream()
+                .filter(row -> row.get("file") != null)
+                .map(row -> Path.of((String) row.get("file")))
+                .distinct()
+                .toList();
+    }
+
+    void applyAndBuild(List<Path> files) {
+        files.forEach(file -> run("apply", "--yes", file.toString()));
+        json("cubes").forEach(cube -> run("build", (String) cube.get("name")));
     }
 
     /** Replaces a table with an unpartitioned one, as a nightly job would. */

@@ -4,7 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Splitter;
+import com.networknt.schema.InputFormat;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import io.trinokylin.builder.demo.NamedSql;
+import io.trinokylin.builder.demo.Ssb;
 import io.trinokylin.store.settings.Setting;
+import io.trinokylin.testing.benchmark.Benchmark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,6 +52,17 @@ class ManualTest {
                 .containsExactlyInAnyOrderElementsOf(keys);
         assertThat(Files.readString(DOCS.resolve("model-file.md")))
                 .contains(keys.stream().map(key -> "`" + key).toList());
+    }
+
+    @Test
+    void theSchemaAcceptsOurModelsAndRejectsAnUnknownKey() throws IOException {
+        com.networknt.schema.Schema schema = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7)
+                .getSchema(Files.readString(DOCS.resolve("model.schema.json")));
+        for (String model :
+                List.of(Ssb.model(), Fixture.shopModel(), NamedSql.resource(Benchmark.class, "dashboard.yaml"))) {
+            assertThat(schema.validate(model, InputFormat.YAML)).isEmpty();
+            assertThat(schema.validate(model + "\nfacts: 1", InputFormat.YAML)).isNotEmpty();
+        }
     }
 
     @Test

@@ -19,16 +19,23 @@ import java.util.stream.Stream;
 
 /** A PostgreSQL server of the tests' own, on loopback. */
 final class Postgres {
-    private final int port;
+    private final int port = freePort();
     private final Path data;
 
     Postgres() {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = socket.getLocalPort();
+        try {
             Path directory = Files.createTempDirectory("kylin-postgres");
             Files.setPosixFilePermissions(
                     directory, java.nio.file.attribute.PosixFilePermissions.fromString("rwxrwxrwx"));
             data = directory.resolve("data");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static int freePort() {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.trinokylin.testing.Fixture.Mode;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 
@@ -12,7 +16,7 @@ class PostgresTest {
     private static final String TOTAL = "SELECT channel, sum(qty) FROM sales GROUP BY 1";
 
     @Test
-    void queriesReadHiveWhileTheStoreIsDown() throws IOException {
+    void queriesReadHiveWhileTheStoreIsDown() throws IOException, SQLException {
         Assumptions.assumeTrue(
                 Postgres.binaries().isPresent() || System.getenv("CI") != null, "PostgreSQL is not installed");
         // The servers have started, though this catalog's store was not there.
@@ -50,6 +54,14 @@ class PostgresTest {
                     "the cube answers again",
                     () -> shop.explain(Mode.ADD_ON, TOTAL).contains("cube=shop"));
             shop.assertCube(TOTAL);
+
+            try (Connection store = DriverManager.getConnection(Servers.POSTGRES.url());
+                    Statement statement = store.createStatement()) {
+                statement.execute("UPDATE store_info SET format_version = 99");
+            }
+            shop.assertRight(TOTAL);
+            assertThatThrownBy(() -> shop.required(Mode.ADD_ON, TOTAL)).hasMessageContaining("format 99");
+            assertThat(shop.attempt("build", "shop").err()).contains("format 99", "Upgrade trino-kylin");
         } finally {
             Servers.POSTGRES.stop();
         }

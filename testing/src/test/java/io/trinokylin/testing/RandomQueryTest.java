@@ -3,12 +3,16 @@ package io.trinokylin.testing;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.assertj.core.api.Assertions.fail;
 
 import com.google.common.collect.Streams;
+import com.google.common.util.concurrent.Futures;
 import io.trinokylin.testing.Fixture.Mode;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -19,7 +23,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Seeded data, cubes, segment layouts and queries, compared with Hive. A difference is shrunk before it is reported. */
 class RandomQueryTest {
     private static final int SEEDS = Integer.getInteger("soak.seeds", 2);
-    private static final int QUERIES = Integer.getInteger("soak.queries", 90);
+    private static final int LAYOUTS = Integer.getInteger("soak.layouts", 2);
+    private static final int QUERIES = Integer.getInteger("soak.queries", 50);
+
+    /** The share of the queries that also run without the add-on, where most read Hive. */
+    private static final double STOCK = Double.parseDouble(System.getProperty("soak.stock", "1"));
+
+    private static final int CLIENTS = 4;
     private static final List<String> DIMENSIONS = List.of("mode", "flag", "size", "dt", "region", "tier");
     private static final List<String> KEYS = List.of(
             "mode",
@@ -114,65 +124,123 @@ class RandomQueryTest {
         return LongStream.range(0, SEEDS).map(seed -> seed + Long.getLong("soak.first", 0));
     }
 
+    /** One seed's rows are stored, modelled and cut up in several ways. Hive answers each query once for them all. */
     @ParameterizedTest
     @MethodSource("seeds")
     @Timeout(value = 1, unit = TimeUnit.HOURS)
     void everyQueryGivesHivesRows(long seed) {
         Random random = new Random(seed * 7919);
-        Fixture shop = create(seed, random);
-        int onCubes = 0;
-        for (int index = 0; index < QUERIES; index++) {
-            if (index == QUERIES * 2 / 3) {
-                shop.hive(insert(random, 2));
-            }
-            Query query = query(random);
-            if (differs(shop, query)) {
-                shop.assertRight(shrink(shop, query).sql());
-                fail("The rows differed once: " + query.sql());
-            }
-            onCubes += shop.explain(Mode.ADD_ON, query.sql()).contains("cube=") ? 1 : 0;
+        String columns =
+                "store_id %s, mode varchar, flag boolean, size %s, qty bigint, price decimal(%s, 3), buyer %s, dt date"
+                        .formatted(
+                                pick(random, "integer", "bigint"),
+                                pick(random, "smallint", "integer", "bigint"),
+                                pick(random, "9", "25"),
+                                pick(random, "integer", "bigint"));
+        String rows = insert(random, 150);
+        String lateRows = insert(random, 2);
+        List<Query> queries =
+                Stream.generate(() -> query(random)).limit(QUERIES).toList();
+        Map<String, List<List<Object>>> early = new ConcurrentHashMap<>();
+        Map<String, List<List<Object>>> late = new ConcurrentHashMap<>();
+        int fresh = QUERIES * 9 / 10;
+        long onCubes = 0;
+        for (int layout = 0; layout < LAYOUTS; layout++) {
+            Fixture shop = create("random_%d_%d".formatted(seed, layout), random, columns, rows);
+            shop.assertCube("SELECT count(*) FROM sales");
+            onCubes += compare(shop, queries.subList(0, fresh), early, random);
+            shop.hive(lateRows);
+            onCubes += compare(shop, queries.subList(fresh, QUERIES), late, random);
+            shop.run("drop", "m");
         }
-        assertThat(onCubes).isGreaterThan(QUERIES / 2);
+        System.out.printf(
+                "Seed %d: %d queries gave Hive's rows, %d of them from cubes alone.%n",
+                seed, LAYOUTS * QUERIES, onCubes);
+        assertThat(onCubes).isGreaterThan(LAYOUTS * QUERIES / 2);
     }
 
-    private static boolean differs(Fixture shop, Query query) {
-        return catchThrowable(() -> shop.assertRight(query.sql())) != null;
+    /** Returns how many of the queries cubes answered alone. */
+    private static long compare(
+            Fixture shop, List<Query> queries, Map<String, List<List<Object>>> hive, Random random) {
+        try (ExecutorService clients = Executors.newFixedThreadPool(CLIENTS)) {
+            return queries.stream()
+                    .map(query -> {
+                        boolean stock = random.nextDouble() < STOCK;
+                        return clients.submit(() -> {
+                            try {
+                                return compare(shop, query.sql(), hive.computeIfAbsent(query.sql(), shop::hive), stock);
+                            } catch (AssertionError | IllegalStateException e) {
+                                shop.assertRight(shrink(shop, query).sql());
+                                throw e;
+                            }
+                        });
+                    })
+                    .toList()
+                    .stream()
+                    .filter(Futures::getUnchecked)
+                    .count();
+        }
+    }
+
+    private static boolean compare(Fixture shop, String sql, List<List<Object>> expected, boolean stock) {
+        if (stock) {
+            Fixture.assertSameRows("STOCK: " + sql, shop.kylin(Mode.STOCK, sql), expected);
+        }
+        try {
+            Fixture.assertSameRows(sql, shop.required(Mode.ADD_ON, sql), expected);
+            return true;
+        } catch (IllegalStateException e) {
+            assertThat(e).hasMessageContaining("cube_usage is required");
+            Fixture.assertSameRows(sql, shop.kylin(Mode.ADD_ON, sql), expected);
+            return false;
+        }
     }
 
     private static Query shrink(Fixture shop, Query query) {
         return query.smaller()
-                .filter(smaller -> differs(shop, smaller))
+                .filter(smaller -> catchThrowable(() -> shop.assertRight(smaller.sql())) != null)
                 .findFirst()
                 .map(smaller -> shrink(shop, smaller))
                 .orElse(query);
     }
 
-    private static Fixture create(long seed, Random random) {
-        Fixture shop = new Fixture("random_" + seed);
-        shop.hive(
-                "CREATE TABLE sales (store_id integer, mode varchar, flag boolean, size %s, qty bigint, price decimal(%s, 3), buyer %s, dt date) WITH (partitioned_by = ARRAY['dt'], format = '%s')"
-                        .formatted(
-                                pick(random, "smallint", "integer", "bigint"),
-                                pick(random, "9", "25"),
-                                pick(random, "integer", "bigint"),
-                                pick(random, "ORC", "PARQUET")));
+    private static Fixture create(String name, Random random, String columns, String rows) {
+        Fixture shop = new Fixture(name);
+        shop.hive("CREATE TABLE sales (%s) WITH (%s format = '%s')"
+                .formatted(
+                        columns,
+                        random.nextInt(4) == 0 ? "" : "partitioned_by = ARRAY['dt'],",
+                        pick(random, "ORC", "PARQUET", "TEXTFILE")));
         shop.hive(
                 "CREATE TABLE store AS SELECT * FROM (VALUES (1, 'east', 1), (2, 'west', 2), (3, NULL, 2), (NULL, 'north', 3), (9, 'south', NULL)) t(id, region, tier)");
-        shop.hive(insert(random, 150));
-        shop.apply("""
-                model: m
-                fact: $.sales
-                joins: [{table: $.store, condition: store_id = id}]
-                partition: {column: dt}
-                cubes:
-                - name: c
-                  dimensions: [%s]
-                  dimension_cap: 1
-                  measures: {a: avg(qty), b: min(qty), c: avg(price), d: max(price), e: count(DISTINCT buyer)}""".formatted(
-                        seed % 2 == 0
-                                ? String.join(", ", DIMENSIONS)
-                                : "mode, flag, size, dt, store_id]\n  derived: [region, tier"));
-        shop.run("build", "c", "--segment-size", pick(random, "day", "3d", "month"));
+        shop.hive(rows);
+        boolean derived = random.nextBoolean();
+        shop.apply(
+                """
+        model: m
+        fact: $.sales
+        joins: [{table: $.store, condition: store_id = id, type: %s, %s}]
+        partition: {column: dt}
+        cubes:
+          - name: c
+            dimensions: [%s]
+            %s
+            measures: {a: avg(qty), b: min(qty), c: avg(price), d: max(price), e: count(DISTINCT buyer)}""".formatted(
+                                pick(random, "inner", "left"),
+                                (derived ? "precompute: " : "snapshot: ") + pick(random, "true", "true", "false"),
+                                derived
+                                        ? "mode, flag, size, dt, store_id]\n    derived: [region, tier"
+                                        : String.join(", ", DIMENSIONS),
+                                pick(
+                                        random,
+                                        "dimension_cap: 1",
+                                        "dimension_cap: 2",
+                                        "cuboids: [[size, mode], [dt, flag]]",
+                                        "aggregation_groups: [{includes: [mode, flag, size, dt], mandatory: [dt], joints: [[mode, flag]]}]")));
+        shop.run("build", "c", "--segment-size", pick(random, "2d", "3d", "month"));
+        if (random.nextInt(3) == 0) {
+            shop.run("merge", "c");
+        }
         return shop;
     }
 

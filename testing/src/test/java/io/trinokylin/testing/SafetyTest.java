@@ -6,10 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Sets;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import io.trinokylin.builder.trino.Result;
 import io.trinokylin.testing.Fixture.Mode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -71,6 +78,58 @@ class SafetyTest {
         assertThat(shop.attempt("status").out()).contains("a file is damaged");
         shop.run("sync");
         shop.assertCube(TOTAL);
+    }
+
+    @Test
+    void aDamagedDictionaryIsRebuiltWithTheSegmentsThatUsedIt() throws IOException, SQLException {
+        Fixture shop = new Fixture("damaged_dictionary").shop();
+        shop.apply(Fixture.shopModel() + "      buyers: count(DISTINCT cust)\n");
+        String buyers = "SELECT count(DISTINCT cust) FROM sales";
+        shop.run("build", "shop", "--segment-size", "month");
+        try (Connection store = DriverManager.getConnection("jdbc:sqlite:" + Servers.HOME.resolve("store.db"));
+                Statement statement = store.createStatement()) {
+            List<String> directories = Result.of(
+                            statement,
+                            "SELECT directory FROM directory_uses JOIN cubes ON user_id LIKE id || '/%' WHERE project = 'damaged_dictionary'")
+                    .texts();
+            assertThat(directories).isNotEmpty();
+            for (String directory : directories) {
+                MoreFiles.deleteDirectoryContents(
+                        Servers.HOME.resolve("data/cubes").resolve(directory), RecursiveDeleteOption.ALLOW_INSECURE);
+            }
+        }
+        shop.assertCube(buyers);
+        shop.hive(
+                "INSERT INTO sales SELECT store_id, channel, cust, qty, price, DATE '2024-03-01' FROM sales UNION ALL VALUES (1, 'web', 'new', 1, 1, DATE '2024-03-01')");
+        assertThat(shop.attempt("sync").err()).contains("Cannot read cuboid file");
+        shop.run("build", "shop", "--from", "2024-03-01", "--to", "2024-04-01");
+        shop.assertRight(buyers);
+        assertThat(shop.attempt("merge", "shop").err()).contains("is damaged");
+        shop.run("sync");
+        shop.run("merge", "shop");
+        shop.assertCube(buyers);
+    }
+
+    @Test
+    void anOversizedRollUpFailsAlone() {
+        Fixture wide = new Fixture("oversized");
+        wide.hive("CREATE TABLE sales AS SELECT orderkey, partkey FROM tpch.tiny.lineitem");
+        wide.apply("{model: m, fact: $.sales, cubes: [{name: c, dimensions: [orderkey, partkey]}]}");
+        wide.run("build", "c");
+        String sql = "SELECT orderkey, partkey, count(*) FROM sales GROUP BY 1, 2 HAVING count(*) > 1";
+        assertThatThrownBy(() -> wide.with("sessionProperties", "query_max_memory_per_node:500kB")
+                        .required(Mode.ADD_ON, sql))
+                .hasMessageContaining("exceeded per-node memory limit");
+        wide.assertCube(sql);
+    }
+
+    @Test
+    void explainRunsNothing() {
+        Fixture shop = new Fixture("only_explained").shop();
+        assertThat(shop.attempt("explain", "--schema", shop.name, "ANALYZE DELETE FROM sales")
+                        .status())
+                .isNotZero();
+        assertThat(shop.hive("TABLE sales")).hasSize(8);
     }
 
     private static Set<Path> cuboidFiles() throws IOException {

@@ -54,6 +54,7 @@ final class Servers {
         Files.writeString(
                 catalogs.resolve("impersonating.properties"),
                 kylin + "fs.hadoop.enabled=true\nhive.hdfs.impersonation.enabled=true");
+        Files.writeString(catalogs.resolve("standard.properties"), kylin + "hive.security=sql-standard");
         Files.writeString(catalogs.resolve("tpcds.properties"), "connector.name=tpcds");
         Files.writeString(
                 catalogs.resolve("cramped.properties"),

@@ -28,9 +28,10 @@ record OfferAggregations(Planning planning, boolean splits) {
 
     PlanNode rewrite(PlanNode node) {
         if (node instanceof AggregationNode aggregation) {
-            Optional<PlanNode> answered = Refused.attempt(() -> offer(aggregation, new Flattener(planning, false), this::wholeOrPart))
-    .or(() -> splits ? Refused.attempt(() -> aggregateFirst(aggregation)) : Optional.empty());
-if (answered.isPresent()) {
+            Optional<PlanNode> answered = Refused.attempt(
+                            () -> offer(aggregation, new Flattener(planning, false), this::wholeOrPart))
+                    .or(() -> splits ? Refused.attempt(() -> aggregateFirst(aggregation)) : Optional.empty());
+            if (answered.isPresent()) {
                 return answered.get();
             }
         }
@@ -53,19 +54,22 @@ if (answered.isPresent()) {
     }
 
     private PlanNode wholeOrPart(Question question) {
-    return Refused.attempt(() -> Offer.make(planning, question)).orElseGet(() -> {
-        Refused.unless(splits);
-        return OfferPart.make(planning, question);
-    });
-}
+        return Refused.attempt(() -> Offer.make(planning, question)).orElseGet(() -> {
+            Refused.unless(splits);
+            return OfferPart.make(planning, question);
+        });
+    }
 
-private PlanNode aggregateFirst(AggregationNode node) {
-    // Each grouping set would need its own copy of what is joined afterwards.
-    Refused.unless(node.getGroupingSetCount() == 1);
-    return offer(node, new Flattener(planning, true), question -> AggregateFirst.make(planning, question, this::wholeOrPart, this::rewrite));
-}
+    private PlanNode aggregateFirst(AggregationNode node) {
+        // Each grouping set would need its own copy of what is joined afterwards.
+        Refused.unless(node.getGroupingSetCount() == 1);
+        return offer(
+                node,
+                new Flattener(planning, true),
+                question -> AggregateFirst.make(planning, question, this::wholeOrPart, this::rewrite));
+    }
 
-/** A connector that cannot give all the groups may still know the first ones. */
+    /** A connector that cannot give all the groups may still know the first ones. */
     private PlanNode offerTop(TopNNode top) {
         Symbol first = top.getOrderingScheme().orderBy().getFirst();
         if (!(top.getSource() instanceof AggregationNode node

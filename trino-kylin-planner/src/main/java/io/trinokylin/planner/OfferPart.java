@@ -40,8 +40,9 @@ final class OfferPart {
 
     static PlanNode make(Planning planning, Question question) {
         Planning offering = planning.offering("part");
-        Refused.unless(question.relation().scans().allMatch(scan -> !scan.distinct() && Offer.opens(offering, scan.node())));
-Stages stages = new Stages(planning, question, _ -> true);
+        Refused.unless(
+                question.relation().scans().allMatch(scan -> !scan.distinct() && Offer.opens(offering, scan.node())));
+        Stages stages = new Stages(planning, question, _ -> true);
         Map<Symbol, Expression> keys = new LinkedHashMap<>();
         Map<Symbol, Expression> finalKeys = new LinkedHashMap<>();
         question.keys().forEach((symbol, key) -> {

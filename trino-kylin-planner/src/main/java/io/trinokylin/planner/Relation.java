@@ -75,19 +75,19 @@ record Relation(Tree tree, List<Expression> filters, Function<Symbol, Expression
     }
 
     Stream<Scan> scans() {
-    return scans(tree);
-}
+        return scans(tree);
+    }
 
-private static Stream<Scan> scans(Tree tree) {
-    return switch (tree) {
-        case Scan scan -> Stream.of(scan);
-        case Foreign _ -> Stream.empty();
-        case Product product -> Stream.concat(scans(product.left()), scans(product.right()));
-        case LeftJoin join -> Stream.concat(scans(join.left()), join.right().scans());
-    };
-}
+    private static Stream<Scan> scans(Tree tree) {
+        return switch (tree) {
+            case Scan scan -> Stream.of(scan);
+            case Foreign _ -> Stream.empty();
+            case Product product -> Stream.concat(scans(product.left()), scans(product.right()));
+            case LeftJoin join -> Stream.concat(scans(join.left()), join.right().scans());
+        };
+    }
 
-private static List<Expression> concat(List<Expression> first, List<Expression> second) {
+    private static List<Expression> concat(List<Expression> first, List<Expression> second) {
         return Stream.concat(first.stream(), second.stream()).toList();
     }
 }

@@ -1,5 +1,7 @@
 package io.trinokylin.plugin;
 
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import io.trino.plugin.base.security.ForwardingConnectorAccessControl;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSecurityContext;
@@ -9,19 +11,23 @@ import io.trinokylin.plugin.build.BuildTables;
 import io.trinokylin.plugin.catalog.ModelViews;
 import io.trinokylin.plugin.system.SystemTables;
 import io.trinokylin.store.task.Task;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
 /**
- * The catalog's access control, which knows nothing of the reserved schemas. A model's view runs as its invoker, so the
- * tables under it are still checked. The system tables and procedures check the fact table. The build tables exist only
- * for a statement that carries a task's token.
+ * The catalog's access control, which knows nothing of the reserved schemas. A model's view runs as its invoker, so the tables under it
+ * are still checked, and it is listed for those who are shown all of them. The system tables and procedures make their own checks. The
+ * build tables exist only for a statement that carries a task's token.
  */
 final class KylinAccessControl extends ForwardingConnectorAccessControl {
     private final ConnectorAccessControl hive;
+    private final ModelViews views;
 
-    KylinAccessControl(ConnectorAccessControl hive) {
+    KylinAccessControl(ConnectorAccessControl hive, ModelViews views) {
         this.hive = hive;
+        this.views = views;
     }
 
     @Override
@@ -29,14 +35,55 @@ final class KylinAccessControl extends ForwardingConnectorAccessControl {
         return hive;
     }
 
+    private static boolean isReserved(SchemaTableName table) {
+        return ModelViews.owns(table)
+                || BuildTables.owns(table)
+                || table.getSchemaName().equals(SystemTables.SCHEMA);
+    }
+
     @Override
     public void checkCanSelectFromColumns(
             ConnectorSecurityContext context, SchemaTableName table, Optional<String> branch, Set<String> columns) {
-        if (!ModelViews.owns(table)
-                && !BuildTables.owns(table)
-                && !table.getSchemaName().equals(SystemTables.SCHEMA)) {
+        if (!isReserved(table)) {
             hive.checkCanSelectFromColumns(context, table, branch, columns);
         }
+    }
+
+    @Override
+    public void checkCanShowColumns(ConnectorSecurityContext context, SchemaTableName table) {
+        if (!isReserved(table)) {
+            hive.checkCanShowColumns(context, table);
+        }
+        views.tablesUnder(table).forEach(source -> hive.checkCanShowColumns(context, source));
+    }
+
+    @Override
+    public void checkCanShowCreateTable(ConnectorSecurityContext context, SchemaTableName table) {
+        hive.checkCanShowCreateTable(context, table);
+        views.tablesUnder(table).forEach(source -> hive.checkCanShowCreateTable(context, source));
+    }
+
+    @Override
+    public Set<SchemaTableName> filterTables(ConnectorSecurityContext context, Set<SchemaTableName> tables) {
+        return Sets.union(
+                hive.filterTables(context, Set.copyOf(Sets.filter(tables, table -> !isReserved(table)))),
+                Set.copyOf(Sets.filter(
+                        tables,
+                        table -> isReserved(table)
+                                && hive.filterTables(context, views.tablesUnder(table))
+                                        .containsAll(views.tablesUnder(table)))));
+    }
+
+    @Override
+    public Map<SchemaTableName, Set<String>> filterColumns(
+            ConnectorSecurityContext context, Map<SchemaTableName, Set<String>> tables) {
+        Map<SchemaTableName, Set<String>> shown =
+                new HashMap<>(hive.filterColumns(context, Maps.filterKeys(tables, table -> !isReserved(table))));
+        Maps.filterKeys(tables, KylinAccessControl::isReserved).forEach((table, columns) -> {
+            Map<SchemaTableName, Set<String>> asked = Maps.toMap(views.tablesUnder(table), _ -> columns);
+            shown.put(table, hive.filterColumns(context, asked).equals(asked) ? columns : Set.of());
+        });
+        return shown;
     }
 
     @Override
@@ -44,6 +91,14 @@ final class KylinAccessControl extends ForwardingConnectorAccessControl {
             ConnectorSecurityContext context, SchemaTableName table, Optional<String> branch) {
         if (!BuildTables.owns(table)) {
             hive.checkCanInsertIntoTable(context, table, branch);
+        }
+    }
+
+    /** Under sql-standard security, Hive lets only administrators set a property. These give no user more than they have. */
+    @Override
+    public void checkCanSetCatalogSessionProperty(ConnectorSecurityContext context, String name) {
+        if (!KylinSessionProperties.FOR_ANY_USER.contains(name)) {
+            hive.checkCanSetCatalogSessionProperty(context, name);
         }
     }
 

@@ -24,6 +24,7 @@ import io.trinokylin.plugin.build.BuildTables;
 import io.trinokylin.plugin.build.CuboidSink;
 import io.trinokylin.plugin.build.InputPageSource;
 import io.trinokylin.plugin.catalog.CubeCatalog;
+import io.trinokylin.plugin.catalog.ModelViews;
 import io.trinokylin.plugin.read.CubePageSource;
 import io.trinokylin.plugin.read.CubeSplits;
 import io.trinokylin.plugin.scan.Evaluator;
@@ -77,7 +78,7 @@ final class KylinConnector implements Connector {
 
     @Override
     public ConnectorAccessControl getAccessControl() {
-        return new KylinAccessControl(hive.getAccessControl());
+        return new KylinAccessControl(hive.getAccessControl(), injector.getInstance(ModelViews.class));
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.trino.spi.session.PropertyMetadata;
 import io.trinokylin.plugin.query.Wanted;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The session properties that this plugin adds to Hive's. */
 public final class KylinSessionProperties implements SessionPropertiesProvider {
@@ -13,6 +14,8 @@ public final class KylinSessionProperties implements SessionPropertiesProvider {
     private static final String APPROXIMATE_COUNT_DISTINCT = "approximate_count_distinct";
     private static final String APPROXIMATE_TOP_N = "approximate_top_n";
     private static final String CUBE_OFFER = "cube_offer";
+
+    static final Set<String> FOR_ANY_USER = Set.of(CUBE_USAGE, APPROXIMATE_COUNT_DISTINCT, APPROXIMATE_TOP_N);
 
     /** Whether queries use cubes. */
     public enum CubeUsage {

@@ -1,6 +1,9 @@
 package io.trinokylin.plugin;
 
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+
 import io.trino.plugin.hive.HiveTableHandle;
+import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitManager;
@@ -11,6 +14,7 @@ import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.FixedSplitSource;
 import io.trinokylin.plugin.alone.RawSplitSource;
 import io.trinokylin.plugin.build.BuildTables;
+import io.trinokylin.plugin.build.CapturedHandle;
 import io.trinokylin.plugin.build.InputHandle;
 import io.trinokylin.plugin.query.StarHandle;
 import io.trinokylin.plugin.read.CubeHandle;
@@ -29,6 +33,7 @@ record KylinSplitManager(ConnectorSplitManager hive, CubeSplits cubes, BuildTabl
             Constraint constraint) {
         return switch (table) {
             case CubeHandle cube -> new FixedSplitSource(cubes.split(cube));
+            case CapturedHandle _ -> throw new TrinoException(NOT_SUPPORTED, "This statement can only be explained");
             case InputHandle input -> new FixedSplitSource(input.splits());
             case StarHandle star ->
                 RawSplitSource.create(

@@ -2,28 +2,17 @@ package io.trinokylin.builder.cli;
 
 import io.trinokylin.builder.FailedException;
 import io.trinokylin.builder.Progress;
-import io.trinokylin.builder.plan.Action;
+import io.trinokylin.builder.plan.Planned;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.job.Job;
 import io.trinokylin.store.job.JobRequest;
-import io.trinokylin.store.listing.Listing;
-import io.trinokylin.store.time.TimeRange;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
 
 /** A command that runs a request on cubes, or shows what it would do. */
 abstract class ActionCommand extends JsonCommand {
-    /** An action on a cube. */
-    record Planned(SavedCube cube, Action action) {}
-
-    static final Listing<Planned> PLAN = Listing.<Planned>of()
-            .text("cube", planned -> planned.cube().name())
-            .text("action", planned -> planned.action().verb())
-            .optional("from", planned -> planned.action().range().map(range -> TimeRange.format(range.start())))
-            .optional("to", planned -> planned.action().range().map(range -> TimeRange.format(range.end())))
-            .text("reason", planned -> planned.action().reason());
 
     @Option(names = "--dry-run", description = "Show what would be done, and do nothing.")
     private boolean dryRun;
@@ -50,6 +39,6 @@ abstract class ActionCommand extends JsonCommand {
         }
         return status != CubeBuilder.DONE && cubes.size() == 1
                 ? status
-                : Math.max(status, dryRun ? print(PLAN, planned) : report(jobs));
+                : Math.max(status, dryRun ? print(Planned.LISTING, planned) : report(jobs));
     }
 }

@@ -6,9 +6,11 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Strings;
 import io.trinokylin.builder.Progress;
 import io.trinokylin.builder.trino.Result;
+import io.trinokylin.store.TextFiles;
 import io.trinokylin.store.listing.Listing;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,11 @@ record Console(PrintWriter out, PrintWriter err) {
 
     void line(String text) {
         out.println(text);
+    }
+
+    /** Writes a file, and says where any text that it replaces has gone. */
+    void write(Path file, String text) {
+        TextFiles.write(file, text).ifPresent(backup -> note("What %s held is now in %s".formatted(file, backup)));
     }
 
     void note(String text) {

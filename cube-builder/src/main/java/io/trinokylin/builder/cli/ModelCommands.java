@@ -2,12 +2,9 @@ package io.trinokylin.builder.cli;
 
 import static java.util.Locale.ENGLISH;
 
-import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.db.SavedModel;
-import io.trinokylin.store.db.Store;
 import io.trinokylin.store.listing.Listings;
-import io.trinokylin.store.yaml.Problems;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -16,10 +13,6 @@ import picocli.CommandLine.Parameters;
 /** The commands that list models and cubes, and change their state. */
 final class ModelCommands {
     private ModelCommands() {}
-
-    private static Listings.CubeRow withSegments(Store store, SavedCube cube) {
-        return new Listings.CubeRow(cube, store.segments().list(cube.id()));
-    }
 
     @Command(name = "models", description = "Lists the models.")
     static final class Models extends JsonCommand {
@@ -36,7 +29,7 @@ final class ModelCommands {
             return print(
                     Listings.CUBES,
                     store().models().cubes(workspace().project()).stream()
-                            .map(cube -> withSegments(store(), cube))
+                            .map(cube -> store().segments().of(cube))
                             .toList());
         }
     }
@@ -50,7 +43,7 @@ final class ModelCommands {
         public Integer call() {
             return print(
                     Listings.CUBOIDS,
-                    withSegments(store(), workspace().cube(cube)).cuboidRows());
+                    store().segments().of(workspace().cube(cube)).cuboidRows());
         }
     }
 
@@ -76,7 +69,7 @@ final class ModelCommands {
         public Integer call() {
             return print(
                     Listings.SEGMENTS,
-                    withSegments(store(), workspace().cube(cube)).segmentRows());
+                    store().segments().of(workspace().cube(cube)).segmentRows());
         }
     }
 
@@ -90,21 +83,9 @@ final class ModelCommands {
 
         @Override
         public Integer call() {
-            List<SavedModel> models = store().models().list(workspace().project());
-            SavedModel model = models.stream()
-                    .filter(saved -> saved.model().name().equalsIgnoreCase(name))
-                    .findFirst()
-                    .orElseThrow(() -> new BadInputException("Project %s has no model %s. %s"
-                            .formatted(
-                                    workspace().project(),
-                                    name,
-                                    Problems.suggest(
-                                            name,
-                                            models.stream()
-                                                    .map(saved -> saved.model().name())
-                                                    .toList()))));
+            SavedModel model = store().models().get(workspace().project(), name);
             List<Listings.CubeRow> cubes = model.cubes().stream()
-                    .map(cube -> withSegments(store(), cube))
+                    .map(cube -> store().segments().of(cube))
                     .toList();
             if (!dryRun) {
                 store().models().drop(workspace().project(), model.model().name());
@@ -130,7 +111,7 @@ final class ModelCommands {
             return print(
                     Listings.CUBES,
                     cubes.stream()
-                            .map(cube -> withSegments(store(), workspace().cube(cube.name())))
+                            .map(cube -> store().segments().of(workspace().cube(cube.name())))
                             .toList());
         }
     }

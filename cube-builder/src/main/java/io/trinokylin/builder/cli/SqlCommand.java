@@ -1,8 +1,8 @@
 package io.trinokylin.builder.cli;
 
-import com.google.common.base.CharMatcher;
 import io.trino.jdbc.TrinoConnection;
 import io.trinokylin.builder.trino.Result;
+import io.trinokylin.store.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -35,7 +35,7 @@ final class SqlCommand extends JsonCommand {
                 Statement statement = connection.createStatement()) {
             connection.setSchema(schema);
             session.forEach(connection.unwrap(TrinoConnection.class)::setSessionProperty);
-            Result result = Result.of(statement, statement(sql));
+            Result result = Result.of(statement, Sql.statement(sql));
             if (!json && result.columns().equals(List.of("Query Plan"))) {
                 result.texts().forEach(console()::line);
             } else {
@@ -43,10 +43,5 @@ final class SqlCommand extends JsonCommand {
             }
         }
         return CubeBuilder.DONE;
-    }
-
-    /** Drops the semicolon that people type and Trino refuses. */
-    static String statement(String typed) {
-        return CharMatcher.whitespace().or(CharMatcher.is(';')).trimTrailingFrom(typed);
     }
 }

@@ -1,15 +1,13 @@
 package io.trinokylin.builder.cli;
 
 import io.trinokylin.builder.FailedException;
-import io.trinokylin.builder.Progress;
 import io.trinokylin.builder.Workspace;
-import io.trinokylin.builder.plan.Action;
+import io.trinokylin.builder.job.Watcher;
+import io.trinokylin.builder.plan.Planned;
 import io.trinokylin.store.db.SavedCube;
-import io.trinokylin.store.job.Job;
 import io.trinokylin.store.job.JobRequest;
 import io.trinokylin.store.time.Interval;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -56,15 +54,13 @@ final class SyncCommands {
 
         @Override
         public Integer call() {
-            List<ActionCommand.Planned> stale = cubes(workspace(), cube).stream()
-                    .flatMap(saved -> workspace().jobs().plan(saved, JobRequest.of(JobRequest.Action.SYNC)).stream()
-                            .filter(action -> action instanceof Action.Build || action instanceof Action.Update)
-                            .map(action -> new ActionCommand.Planned(saved, action)))
+            List<Planned> stale = cubes(workspace(), cube).stream()
+                    .flatMap(saved -> workspace().jobs().stale(saved).stream())
                     .toList();
             if (stale.isEmpty() && !json) {
                 console().line("Current.");
             } else {
-                print(ActionCommand.PLAN, stale);
+                print(Planned.LISTING, stale);
             }
             return stale.isEmpty() ? CubeBuilder.DONE : CubeBuilder.FAILED;
         }
@@ -74,7 +70,6 @@ final class SyncCommands {
             name = "watch",
             description = "Runs queued and abandoned jobs, and syncs the project's cubes, until it is stopped.")
     static final class Watch extends JsonCommand {
-        private static final Duration QUEUE_POLL = Duration.ofSeconds(1);
 
         @Option(
                 names = "--interval",
@@ -86,31 +81,13 @@ final class SyncCommands {
         public Integer call() throws InterruptedException {
             Duration pause = Interval.parsePositive(interval).typicalLength();
             console().note("Watching project %s.".formatted(workspace().project()));
-            for (Instant nextSync = Instant.now(); ; Thread.sleep(QUEUE_POLL)) {
-                survive(() -> store().jobs()
-                        .active(workspace().project())
-                        .forEach(job -> survive(() -> show(workspace().jobs().tryRun(job, Progress.SILENT)))));
-                if (!Instant.now().isBefore(nextSync)) {
-                    survive(() -> store().models()
-                            .cubes(workspace().project())
-                            .forEach(cube ->
-                                    survive(() -> show(workspace().jobs().trySync(cube)))));
-                    nextSync = Instant.now().plus(pause);
-                }
-            }
-        }
-
-        private void show(Optional<Job> job) {
-            job.ifPresent(ended -> report(List.of(ended)));
-        }
-
-        /** One cube's trouble, or a passing one of the store or the server, does not end the watch. */
-        private void survive(Runnable work) {
-            try {
-                work.run();
-            } catch (RuntimeException e) {
-                CubeBuilder.report(e, console().err());
-            }
+            new Watcher(
+                            store(),
+                            workspace().jobs(),
+                            job -> report(List.of(job)),
+                            failure -> CubeBuilder.report(failure, console().err()))
+                    .watch(workspace().project(), pause, workspace().metastoreEvents());
+            return CubeBuilder.DONE;
         }
     }
 }

@@ -68,10 +68,11 @@ public final class EmbeddedTrino implements AutoCloseable {
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         if (System.getProperty("os.name").equals("Linux")) {
-    // A build updates large arrays at random. Other systems' JVMs refuse the option, so it is not in jvm.config.
-    command.add("-XX:+UseTransparentHugePages");
-}
-Files.readAllLines(home.resolve("etc/jvm.config")).stream()
+            // A build updates large arrays at random. Other systems' JVMs refuse the option, so it is not in
+            // jvm.config.
+            command.add("-XX:+UseTransparentHugePages");
+        }
+        Files.readAllLines(home.resolve("etc/jvm.config")).stream()
                 .map(String::strip)
                 .filter(line -> !line.isEmpty() && !line.startsWith("#"))
                 .forEach(command::add);

@@ -19,7 +19,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -78,11 +77,18 @@ public final class Home {
         return directory.resolve(name);
     }
 
-    /** Returns the store that the home's file for the catalog names or, if it has none, that its kylin catalog does, or else any other. */
     public StoreAddress store(String catalog) {
+        return new StoreAddress(
+                catalogProperty(catalog, "kylin.metadata.url").orElseThrow(),
+                catalogProperty(catalog, "kylin.metadata.user"),
+                catalogProperty(catalog, "kylin.metadata.password"));
+    }
+
+    /** Reads a line of the home's file for the catalog or, if that names no store, of its kylin catalog, or else of any other. */
+    public Optional<String> catalogProperty(String catalog, String name) {
         Path catalogs = resolve("etc/catalog");
         Path file = Stream.concat(
-                        Stream.of(catalog, "kylin").map(name -> catalogs.resolve(name + ".properties")),
+                        Stream.of(catalog, "kylin").map(each -> catalogs.resolve(each + ".properties")),
                         Streams.stream(MoreFiles.fileTraverser().breadthFirst(catalogs))
                                 .sorted())
                 .filter(path -> path.toString().endsWith(".properties")
@@ -90,21 +96,22 @@ public final class Home {
                         && read(path).containsKey("kylin.metadata.url"))
                 .findFirst()
                 .orElseThrow(() -> new BadInputException("No file in " + catalogs + " sets kylin.metadata.url"));
-        Properties properties = read(file);
-        Function<String, Optional<String>> property =
-                name -> Optional.ofNullable(properties.getProperty(name)).map(value -> expand(value.strip(), file));
-        return new StoreAddress(
-                property.apply("kylin.metadata.url").orElseThrow(),
-                property.apply("kylin.metadata.user"),
-                property.apply("kylin.metadata.password"));
+        return Optional.ofNullable(read(file).getProperty(name)).map(value -> expand(value.strip(), file));
     }
 
     /** Returns the properties of Trino's JDBC driver that the home sets, such as the user and TLS. */
     public Map<String, String> connection() {
-        Path file = resolve("etc/connection.properties");
-        Map<String, String> properties = new HashMap<>(Map.of("user", System.getProperty("user.name")));
+        Map<String, String> properties = properties("etc/connection.properties");
+        properties.putIfAbsent("user", System.getProperty("user.name"));
+        return properties;
+    }
+
+    /** Returns the properties of one of the home's files, which need not exist. */
+    public Map<String, String> properties(String name) {
+        Path file = resolve(name);
+        Map<String, String> properties = new HashMap<>();
         if (Files.exists(file)) {
-            Maps.fromProperties(read(file)).forEach((name, value) -> properties.put(name, expand(value.strip(), file)));
+            Maps.fromProperties(read(file)).forEach((key, value) -> properties.put(key, expand(value.strip(), file)));
         }
         return properties;
     }

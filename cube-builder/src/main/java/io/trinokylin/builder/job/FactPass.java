@@ -1,8 +1,5 @@
 package io.trinokylin.builder.job;
 
-import io.trinokylin.store.measure.StateKind;
-import com.google.common.collect.Streams;
-
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingLong;
@@ -13,12 +10,14 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
 import io.trinokylin.builder.source.ListedFile;
 import io.trinokylin.builder.source.Source;
 import io.trinokylin.builder.source.TrinoSources;
 import io.trinokylin.store.Sql;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.measure.State;
+import io.trinokylin.store.measure.StateKind;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Cuboid;
 import io.trinokylin.store.model.Join;
@@ -165,8 +164,9 @@ record FactPass(Passes passes, SavedCube cube, Source source, Snapshots snapshot
         for (Join join : model.joins(Join::precomputed)) {
             List<DataFile> snapshot = snapshots.current(join).snapshot().files();
             if (isLeftToWriter(join)) {
-    flat.lookUp(join, snapshots.columns(join), snapshot, needed);
-} else if (join.snapshotted()) { flat.joinSnapshot(join, snapshots.columns(join), snapshot, needed);
+                flat.lookUp(join, snapshots.columns(join), snapshot, needed);
+            } else if (join.snapshotted()) {
+                flat.joinSnapshot(join, snapshots.columns(join), snapshot, needed);
             } else {
                 flat.joinTable(
                         join, snapshots.columns(join), source.lookup(join).files());
@@ -190,16 +190,23 @@ record FactPass(Passes passes, SavedCube cube, Source source, Snapshots snapshot
     }
 
     /** The writer finds a number in an array much faster than Trino joins, but then no SQL can use the lookup's columns. */
-private boolean isLeftToWriter(Join join) {
-    Model model = cube.model();
-    Stream<Column> inSql = Streams.concat(
-        model.filter().stream().flatMap(filter -> filter.columns().stream()),
-        model.joins().stream().filter(other -> !other.equals(join)).flatMap(Join::columns),
-        Stream.concat(cube.cube().formulas().stream().filter(formula -> formula.asColumn().isEmpty()), cube.cube().states().stream().flatMap(state -> state.encoded().stream())).flatMap(formula -> formula.columns().stream()));
-    return join.derivable() && join.keys().size() == 1 && StateKind.fitsInBitmap(join.primaryKey().getFirst().type()) && inSql.noneMatch(column -> column.alias().equals(join.alias()));
-}
+    private boolean isLeftToWriter(Join join) {
+        Model model = cube.model();
+        Stream<Column> inSql = Streams.concat(
+                model.filter().stream().flatMap(filter -> filter.columns().stream()),
+                model.joins().stream().filter(other -> !other.equals(join)).flatMap(Join::columns),
+                Stream.concat(
+                                cube.cube().formulas().stream()
+                                        .filter(formula -> formula.asColumn().isEmpty()),
+                                cube.cube().states().stream().flatMap(state -> state.encoded().stream()))
+                        .flatMap(formula -> formula.columns().stream()));
+        return join.derivable()
+                && join.keys().size() == 1
+                && StateKind.fitsInBitmap(join.primaryKey().getFirst().type())
+                && inSql.noneMatch(column -> column.alias().equals(join.alias()));
+    }
 
-/** Builds a whole segment. */
+    /** Builds a whole segment. */
     Segment build(Optional<TimeRange> range, List<Cuboid> cuboids) {
         Read read = read("Build segment " + Segment.name(range), range, source.files(range), layout(), cuboids);
         return Segment.of(

@@ -1,8 +1,5 @@
 package io.trinokylin.builder.job;
 
-import com.google.common.collect.Iterables;
-import java.util.Optional;
-
 import com.google.common.collect.Lists;
 import io.trinokylin.builder.source.ListedFile;
 import io.trinokylin.store.Sql;
@@ -19,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -44,20 +42,31 @@ final class FlatTable {
     }
 
     /** Leaves a join on one key to the writer. */
-void lookUp(Join join, List<Column> columns, List<DataFile> files, Set<StoredColumn> needed) {
-    Join.Key key = Iterables.getOnlyElement(join.keys());
-    select(key.foreign().formula());
-    snapshots.add(new Output.Snapshot(key.foreign().id(), Optional.of(key.primary().id()), join.matched().id(),
-        new Task.Input(Snapshots.stored(columns).stream().filter(column -> needed.contains(column) || column.id().equals(key.primary().id())).toList(), List.of(), files)));
-}
+    void lookUp(Join join, List<Column> columns, List<DataFile> files, Set<StoredColumn> needed) {
+        Join.Key key = join.keys().getFirst();
+        select(key.foreign().formula());
+        snapshots.add(new Output.Snapshot(
+                key.foreign().id(),
+                Optional.of(key.primary().id()),
+                join.matched().id(),
+                new Task.Input(
+                        Snapshots.stored(columns).stream()
+                                .filter(column -> needed.contains(column)
+                                        || column.id().equals(key.primary().id()))
+                                .toList(),
+                        List.of(),
+                        files)));
+    }
 
-/** Joins a snapshot, of whose columns the writer fetches those that are needed. */
+    /** Joins a snapshot, of whose columns the writer fetches those that are needed. */
     void joinSnapshot(Join join, List<Column> columns, List<DataFile> files, Set<StoredColumn> needed) {
         String input = "lookup_" + snapshots.size();
         List<StoredColumn> stored = Snapshots.stored(columns);
         task = task.reading(Map.of(input, new Task.Input(stored, List.of(), files)));
         snapshots.add(new Output.Snapshot(
-                input, Optional.empty(), join.matched().id(),
+                input,
+                Optional.empty(),
+                join.matched().id(),
                 new Task.Input(stored.stream().filter(needed::contains).toList(), List.of(), files)));
         selected.put(new StoredColumn(input, "integer"), input);
         from.append(" LEFT JOIN (SELECT %s AS %s, %s FROM %s) ON %s"

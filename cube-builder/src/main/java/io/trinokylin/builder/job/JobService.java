@@ -6,6 +6,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.trinokylin.builder.Progress;
 import io.trinokylin.builder.model.ModelService;
 import io.trinokylin.builder.plan.Action;
+import io.trinokylin.builder.plan.Planned;
 import io.trinokylin.builder.plan.Planner;
 import io.trinokylin.builder.source.Source;
 import io.trinokylin.builder.source.SourceCatalog;
@@ -148,14 +149,31 @@ public final class JobService {
         }
     }
 
-    /** Syncs a cube if it needs it and no job is at work on it. */
-    public Optional<Job> trySync(SavedCube cube) {
-        JobRequest sync = JobRequest.of(JobRequest.Action.SYNC);
-        boolean busy = store.jobs().active(cube.project()).stream()
+    public boolean isBusy(SavedCube cube) {
+        return store.jobs().active(cube.project()).stream()
                 .anyMatch(job -> job.cube().equals(cube.name()));
-        return busy || plan(followViews(cube, sync), sync).isEmpty()
+    }
+
+    /** Queues a request for whoever runs the project's jobs. Returns nothing if there is nothing to do. */
+    public Optional<Job> submit(SavedCube saved, JobRequest request) {
+        SavedCube cube = followViews(saved, request);
+        request.range(cube.model());
+        return !isBusy(cube) && plan(cube, request).isEmpty()
                 ? Optional.empty()
-                : tryRun(store.jobs().submit(cube, sync), Progress.SILENT);
+                : Optional.of(store.jobs().submit(cube, request));
+    }
+
+    /** Returns what is stale or not built. */
+    public List<Planned> stale(SavedCube cube) {
+        return plan(cube, JobRequest.of(JobRequest.Action.SYNC)).stream()
+                .filter(action -> action instanceof Action.Build || action instanceof Action.Update)
+                .map(action -> new Planned(cube, action))
+                .toList();
+    }
+
+    /** Syncs a cube if it needs it. */
+    public Optional<Job> trySync(SavedCube cube) {
+        return submit(cube, JobRequest.of(JobRequest.Action.SYNC)).flatMap(job -> tryRun(job, Progress.SILENT));
     }
 
     /** Runs a job if it can start now, and returns it as it ended. */

@@ -88,6 +88,7 @@ final class JobWork {
 
     private void attempt() {
         SavedCube cube = store.models().cube(job.project(), job.cube());
+        store.dictionaries().discardDamaged(lease, cube);
         TrinoSources sources = new TrinoSources(trino);
         List<Segment> segments = store.segments().list(cube.id());
         Set<String> damaged = store.directories().damagedSegments();

@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
 import io.trinokylin.builder.FailedException;
 import io.trinokylin.builder.plan.Drift;
+import io.trinokylin.builder.source.DuplicateKeys;
 import io.trinokylin.builder.source.ListedFile;
 import io.trinokylin.builder.source.Source;
 import io.trinokylin.builder.source.TrinoSources;
@@ -28,10 +28,10 @@ import io.trinokylin.store.task.Written;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The snapshots of a cube's lookups as one survey found them. Each is taken once, or reused from a segment. */
 final class Snapshots {
@@ -77,13 +77,8 @@ final class Snapshots {
         Layout layout = table.info().layout().narrow(Lists.transform(columns, Column::name));
         if (!join.snapshotted()) {
             if (join.strategy() == Join.Strategy.DIRECT) {
-                checkUnique(
-                        join,
-                        Task.NOTHING.pin(ListedFile.pin(join.table(), table.files())),
-                        "(SELECT 1 AS n, %s FROM %s)"
-                                .formatted(
-                                        Column.aliases(columns, Column::name),
-                                        join.table().sql()));
+                refuse(DuplicateKeys.find(
+                        passes.trino(), Task.NOTHING.pin(ListedFile.pin(join.table(), table.files())), join));
             }
             return new LookupVersion(table.version(), layout, new StoredTable(List.of(), List.of(), List.of()));
         }
@@ -115,47 +110,20 @@ final class Snapshots {
                     rows,
                     maxRows));
         }
-        checkUnique(
-                join,
+        refuse(DuplicateKeys.find(
+                passes.trino(),
                 Task.NOTHING.reading(Map.of("snapshot", snapshot)),
+                join,
                 "(SELECT %s AS n, %s FROM %s)"
                         .formatted(
                                 Sql.identifier(State.ROWS.id()),
                                 Column.aliases(columns(join), Column::id),
-                                Task.table("snapshot")));
+                                Task.table("snapshot"))));
     }
 
-    /** Fails if a fact row could match two rows. The relation has the lookup's columns, and in {@code n} how often each row occurs. */
-    private void checkUnique(Join join, Task task, String relation) {
-        List<Column> columns = join.primaryKey().stream().distinct().toList();
-        String key = columns.stream().map(Column::sql).collect(joining(", "));
-        String known =
-                columns.stream().map(column -> column.sql() + " IS NOT NULL").collect(joining(" AND "));
-        // In order of their starts, periods overlap only if two neighbours do.
-        String clashes = join.period()
-                .map(period ->
-                        "SELECT greatest(n, 2), %1$s FROM (SELECT *, lag(%4$s) OVER (PARTITION BY %1$s ORDER BY %3$s) AS previous FROM %5$s WHERE %2$s AND %3$s < %4$s) WHERE n > 1 OR %3$s < previous"
-                                .formatted(
-                                        key,
-                                        known,
-                                        period.start().sql(),
-                                        period.end().sql(),
-                                        relation))
-                .orElseGet(() -> "SELECT sum(n), %1$s FROM %3$s WHERE %2$s GROUP BY %1$s HAVING sum(n) > 1"
-                        .formatted(key, known, relation));
-        for (List<@Nullable Object> row : passes.trino()
-                .query(task, clashes + " ORDER BY " + key + " LIMIT 1")
-                .rows()) {
-            String values = Streams.zip(
-                            columns.stream(), row.stream().skip(1), (column, value) -> column.name() + " = " + value)
-                    .collect(joining(", "));
-            throw new FailedException(
-                    "Lookup %s has a duplicate key: %s rows have %s%s. Remove the duplicates or, if fact rows should count once for each, give the join the line 'relation: to_many'"
-                            .formatted(
-                                    join.table(),
-                                    row.getFirst(),
-                                    values,
-                                    join.period().isPresent() ? " and periods that overlap" : ""));
+    private static void refuse(Optional<String> problem) {
+        if (problem.isPresent()) {
+            throw new FailedException(problem.get());
         }
     }
 

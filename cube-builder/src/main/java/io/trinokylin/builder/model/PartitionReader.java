@@ -63,8 +63,7 @@ record PartitionReader(SourceCatalog catalog, Scope scope, TableName fact) {
         if (TimeAxis.isTemporal(column.type())) {
             return TimeFormat.EPOCH_MILLIS;
         }
-        Predicate<TimeFormat> fitsType =
-                format -> TimeAxis.isInteger(column.type()) ? format.numeric() : !format.epoch();
+        Predicate<TimeFormat> fitsType = format -> format.fits(column.type());
         if (written.isPresent() && !fitsType.test(written.get())) {
             throw new BadInputException("A column of type %s cannot have the format %s"
                     .formatted(column.type(), written.get().pattern()));

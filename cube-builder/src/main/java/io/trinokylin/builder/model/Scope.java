@@ -52,7 +52,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables and computed columns that a model's SQL can name. */
-final class Scope {
+public final class Scope {
     private static final int MAX_SQL_LENGTH = 20_000;
     private static final Set<String> UNSTABLE_FUNCTIONS =
             Set.of("now", "rand", "random", "shuffle", "uuid", "current_timezone", "current_groups");
@@ -154,7 +154,7 @@ final class Scope {
         return tables.values().stream().flatMap(List::stream);
     }
 
-    static Expression parse(String sql) {
+    public static Expression parse(String sql) {
         if (sql.length() > MAX_SQL_LENGTH) {
             throw new BadInputException("The expression is longer than %d characters".formatted(MAX_SQL_LENGTH));
         }
@@ -282,7 +282,7 @@ final class Scope {
         return resolved;
     }
 
-    private static void checkStorable(Node node) {
+    public static void checkStorable(Node node) {
         if (UNSTABLE_SYNTAX.contains(node.getClass())
                 || (node instanceof FunctionCall call
                         && UNSTABLE_FUNCTIONS.contains(call.getName().getSuffix()))) {

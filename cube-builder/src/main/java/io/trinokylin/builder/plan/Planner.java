@@ -167,7 +167,7 @@ public final class Planner {
     private List<Action> autoMerge() {
         return Housekeeping.nextMerge(
                         cube.cube().refresh(), segments, (left, right) -> Merges.compatible(cube, left, right))
-                .filter(run -> Merges.obstacle(cube, run).isEmpty())
+                .filter(run -> mergeObstacle(run).isEmpty())
                 .<Action>map(run -> new Action.Merge(run, run.size() + " segments fill an auto_merge threshold"))
                 .stream()
                 .toList();
@@ -215,10 +215,18 @@ public final class Planner {
             return List.of();
         }
         checkCutsNone("Choose a range of whole segments");
-        Merges.obstacle(cube, dated).ifPresent(obstacle -> {
+        mergeObstacle(dated).ifPresent(obstacle -> {
             throw new BadInputException("The segments cannot be merged: " + obstacle);
         });
         return List.of(new Action.Merge(dated, dated.size() + " segments"));
+    }
+
+    private Optional<String> mergeObstacle(List<Segment> run) {
+        return run.stream()
+                .filter(segment -> damaged.contains(segment.id()))
+                .findFirst()
+                .map(segment -> "segment %s is damaged. Run sync first".formatted(segment.name()))
+                .or(() -> Merges.obstacle(cube, run));
     }
 
     private List<Action> purge() {

@@ -18,6 +18,10 @@ public record TableInfo(TableName name, Map<String, String> types, Layout layout
                 .toList();
     }
 
+    public List<String> partitionKeys() {
+        return types.keySet().stream().filter(this::isPartitionKey).toList();
+    }
+
     public boolean isPartitionKey(String column) {
         return layout.columns().getOrDefault(column, "").startsWith(Layout.KEY);
     }

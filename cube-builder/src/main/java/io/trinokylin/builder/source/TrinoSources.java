@@ -80,12 +80,15 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
         Task task = Task.capture(columns.stream()
                 .map(column -> new StoredColumn(column.qualifiedName(), column.type()))
                 .toList());
-        return Captured.findIn(check(
+        return Captured.IN_PLAN
+                .findIn(check(
                                 task,
                                 "EXPLAIN SELECT %s FROM %s WHERE %s"
                                         .formatted(aggregate, Task.table(Task.CAPTURE), where))
                         .texts()
                         .getFirst())
+                .stream()
+                .findFirst()
                 .orElseThrow(() ->
                         new BadInputException("Trino simplifies this expression away, so no query could match it"));
     }
@@ -124,7 +127,8 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
         }
     }
 
-    private Result check(Task task, String sql) {
+    /** Runs a statement, and takes what is the statement's fault as bad input. */
+    public Result check(Task task, String sql) {
         try {
             return trino.query(task, sql);
         } catch (QueryException e) {

@@ -26,6 +26,13 @@ public record Endpoint(Supplier<URI> url, String catalog, Map<String, String> pr
                         .buildKeepingLast());
     }
 
+    /** Adds a name and a value to a property that is a list of them, such as {@code extraCredentials}. */
+    public Endpoint adding(String property, String name, String value) {
+        return with(Map.of(
+                property,
+                (properties.containsKey(property) ? properties.get(property) + ";" : "") + name + ":" + value));
+    }
+
     public Endpoint withCatalog(String other) {
         return new Endpoint(url, other, properties);
     }

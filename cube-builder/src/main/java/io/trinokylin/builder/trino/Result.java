@@ -6,35 +6,45 @@ import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's rows, or its count of affected rows. */
 public record Result(List<String> columns, List<List<@Nullable Object>> rows) {
     /** Runs a statement and reads all that it returns. */
     public static Result of(Statement statement, String sql) throws SQLException {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        return new Result(stream(statement, sql, rows::add), rows);
+    }
+
+    /** Runs a statement, hands over each row as it arrives, and returns the columns' names. */
+    static List<String> stream(Statement statement, String sql, Consumer<List<@Nullable Object>> rows)
+            throws SQLException {
         if (!statement.execute(sql)) {
-            return new Result(List.of("rows"), List.of(List.of(statement.getLargeUpdateCount())));
+            rows.accept(List.of(statement.getLargeUpdateCount()));
+            return List.of("rows");
         }
         try (ResultSet results = statement.getResultSet()) {
             List<String> columns = new ArrayList<>();
+            List<Integer> types = new ArrayList<>();
             for (int column = 1; column <= results.getMetaData().getColumnCount(); column++) {
                 columns.add(results.getMetaData().getColumnLabel(column));
+                types.add(results.getMetaData().getColumnType(column));
             }
-            List<List<@Nullable Object>> rows = new ArrayList<>();
             while (results.next()) {
-                List<@Nullable Object> row = new ArrayList<>();
+                List<@Nullable Object> row = new ArrayList<>(columns.size());
                 for (int column = 1; column <= columns.size(); column++) {
-                    row.add(plain(results, column));
+                    row.add(plain(results, column, types.get(column - 1)));
                 }
-                rows.add(row);
+                rows.accept(row);
             }
-            return new Result(columns, rows);
+            return columns;
         }
     }
 
     /** Returns numbers and booleans as they are, and all else as Trino spells it. */
-    private static @Nullable Object plain(ResultSet results, int column) throws SQLException {
-        return switch (results.getMetaData().getColumnType(column)) {
+    private static @Nullable Object plain(ResultSet results, int column, int type) throws SQLException {
+        return switch (type) {
             case Types.BOOLEAN,
                     Types.TINYINT,
                     Types.SMALLINT,

@@ -14,6 +14,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,8 +22,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the builder's statements, each under a {@link Task}. They run in UTC and US English wherever the builder does. */
 public final class Trino {
@@ -68,8 +71,7 @@ public final class Trino {
 
     /** Returns a client whose plans keep every filter as a node of its own. */
     public Trino withoutPushdown() {
-        return new Trino(
-                endpoint.with(Map.of("sessionProperties", "allow_pushdown_into_connectors:false")), store, lease);
+        return new Trino(endpoint.adding("sessionProperties", "allow_pushdown_into_connectors", "false"), store, lease);
     }
 
     private String source(long jobId) {
@@ -82,7 +84,13 @@ public final class Trino {
     }
 
     public Result query(Task task, String sql) {
-        return run(task, sql, _ -> {}, (result, _) -> result);
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        return run(task, sql, _ -> {}, rows::add, (columns, _) -> new Result(columns, rows));
+    }
+
+    /** Runs a query with too many rows to keep, and returns the columns' names. */
+    public List<String> stream(String sql, Consumer<List<@Nullable Object>> rows) {
+        return run(Task.NOTHING, sql, _ -> {}, rows, (columns, _) -> columns);
     }
 
     /** Runs an insert into the task's output, and reports the fraction that is done as it goes. */
@@ -91,20 +99,26 @@ public final class Trino {
                 task,
                 "INSERT INTO " + Task.table(Task.OUTPUT) + " " + select,
                 progress,
+                _ -> {},
                 (_, written) -> written.orElseThrow());
     }
 
-    private <T> T run(Task task, String sql, DoubleConsumer progress, BiFunction<Result, Optional<Written>, T> finish) {
+    private <T> T run(
+            Task task,
+            String sql,
+            DoubleConsumer progress,
+            Consumer<List<@Nullable Object>> rows,
+            BiFunction<List<String>, Optional<Written>, T> finish) {
         String token = store.tasks().open(task, lease);
-        Result result;
+        List<String> columns;
         Optional<Written> written;
-        try (Connection connection = endpoint.with(
-                                Map.of("extraCredentials", Task.CREDENTIAL + ":" + token, "timezone", "UTC"))
+        try (Connection connection = endpoint.adding("extraCredentials", Task.CREDENTIAL, token)
+                        .with(Map.of("timezone", "UTC"))
                         .connect();
                 Statement statement = connection.createStatement()) {
             TrinoConnection session = connection.unwrap(TrinoConnection.class);
             session.setLocale(Locale.US);
-            session.setSessionProperty(endpoint.catalog() + ".query_partition_filter_required", "false");
+
             if (task.output().isPresent()) {
                 SESSION.forEach(session::setSessionProperty);
             }
@@ -114,22 +128,23 @@ public final class Trino {
                     cancel();
                 }
             });
-            result = execute(statement, sql);
+            columns = execute(statement, sql, rows);
         } catch (SQLException e) {
             throw explain(new QueryException(e));
         } finally {
             written = store.tasks().close(token);
         }
-        return finish.apply(result, written);
+        return finish.apply(columns, written);
     }
 
-    private Result execute(Statement statement, String sql) throws SQLException {
+    private List<String> execute(Statement statement, String sql, Consumer<List<@Nullable Object>> rows)
+            throws SQLException {
         running.add(statement);
         try {
             if (cancelled) {
                 throw new FailedException("The job was stopped");
             }
-            return Result.of(statement, sql);
+            return Result.stream(statement, sql, rows);
         } finally {
             running.remove(statement);
         }

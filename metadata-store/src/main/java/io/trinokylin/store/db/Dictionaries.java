@@ -48,6 +48,29 @@ public final class Dictionaries {
         });
     }
 
+    /** Starts a cube's dictionaries anew if one is damaged. Its segments hold the old numbers, so they are marked as damaged too. */
+    public void discardDamaged(Lease lease, SavedCube cube) {
+        boolean damaged = database.read(handle -> handle.select(
+                                "SELECT count(*) FROM dictionaries JOIN directory_uses ON user_id = id JOIN directories ON name = directory WHERE cube_id = ? AND damaged",
+                                cube.id())
+                        .mapTo(int.class)
+                        .one()
+                > 0);
+        if (damaged) {
+            database.revise(handle -> {
+                Jobs.check(handle, lease);
+                handle.execute(
+                        "UPDATE directories SET damaged = TRUE WHERE name IN (SELECT directory FROM directory_uses JOIN segments ON id = user_id WHERE cube_id = ?)",
+                        cube.id());
+                handle.execute(
+                        "UPDATE job_steps SET result = NULL WHERE job_id IN (SELECT id FROM jobs WHERE project = ? AND cube_name = ?)",
+                        cube.project(),
+                        cube.name());
+                deleteAll(handle, cube.id());
+            });
+        }
+    }
+
     static void deleteAll(Handle handle, String cubeId) {
         handle.select("SELECT id FROM dictionaries WHERE cube_id = ?", cubeId)
                 .mapTo(String.class)

@@ -11,6 +11,7 @@ import io.trinokylin.store.yaml.Problems;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 
 /** Models and their cubes. */
@@ -40,23 +41,31 @@ public final class Models {
         return database.read(handle -> find(handle, project, name));
     }
 
+    /** Returns the model, or says which there are. */
+    public SavedModel get(String project, String name) {
+        return named(
+                project, "model", name, list(project), saved -> saved.model().name());
+    }
+
+    private static <T> T named(String project, String kind, String name, List<T> all, Function<T, String> names) {
+        return all.stream()
+                .filter(item -> names.apply(item).equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> new BadInputException("Project %s has no %s %s. %s"
+                        .formatted(
+                                project,
+                                kind,
+                                name,
+                                Problems.suggest(name, all.stream().map(names).toList()))));
+    }
+
     public List<SavedCube> cubes(String project) {
         return list(project).stream().flatMap(model -> model.cubes().stream()).toList();
     }
 
     /** Returns the cube, or says which there are. */
     public SavedCube cube(String project, String name) {
-        List<SavedCube> cubes = cubes(project);
-        return cubes.stream()
-                .filter(cube -> cube.name().equalsIgnoreCase(name))
-                .findFirst()
-                .orElseThrow(() -> new BadInputException("Project %s has no cube %s. %s"
-                        .formatted(
-                                project,
-                                name,
-                                Problems.suggest(
-                                        name,
-                                        cubes.stream().map(SavedCube::name).toList()))));
+        return named(project, "cube", name, cubes(project), SavedCube::name);
     }
 
     /**

@@ -25,8 +25,13 @@ public final class Projects {
                 .list());
     }
 
-    static void create(Handle handle, String project) {
-        handle.execute("INSERT INTO projects VALUES (?, '') ON CONFLICT DO NOTHING", project);
+    /** Creates a project, unless it exists. */
+    public void create(String project) {
+        database.write(handle -> create(handle, project));
+    }
+
+    static int create(Handle handle, String project) {
+        return handle.execute("INSERT INTO projects VALUES (?, '') ON CONFLICT DO NOTHING", project);
     }
 
     /** Returns the project's settings on top of the store's. */

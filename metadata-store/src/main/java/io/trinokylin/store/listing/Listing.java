@@ -6,13 +6,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns in which one kind of thing is listed. */
 public record Listing<T>(List<Field<T>> fields) {
-    /** A column. Its values are String, Long or Boolean, as its kind says, or null. */
+    /** A column. Its values are String, Long, Double or Boolean, as its kind says, or null. */
     public record Field<T>(String name, Class<?> kind, Function<T, @Nullable Object> value) {}
 
     public static <T> Listing<T> of() {
@@ -34,6 +35,16 @@ public record Listing<T>(List<Field<T>> fields) {
         return with(new Field<>(name, Long.class, value::applyAsLong));
     }
 
+    public Listing<T> optionalNumber(String name, Function<T, Optional<Long>> value) {
+        return with(new Field<>(name, Long.class, item -> value.apply(item).orElse(null)));
+    }
+
+    /** Adds a column of numbers from 0 to 1, rounded to four places. */
+    public Listing<T> fraction(String name, ToDoubleFunction<T> value) {
+        return with(new Field<>(
+                name, Double.class, item -> (double) Math.round(value.applyAsDouble(item) * 1e4) / 1e4));
+    }
+
     public Listing<T> flag(String name, Predicate<T> value) {
         return with(new Field<>(name, Boolean.class, value::test));
     }
@@ -52,6 +63,10 @@ public record Listing<T>(List<Field<T>> fields) {
                         .<@Nullable Object>map(field -> field.value().apply(item))
                         .toList())
                 .toList();
+    }
+
+    public List<Map<String, @Nullable Object>> fieldsOfAll(List<T> items) {
+        return items.stream().map(this::fieldsOf).toList();
     }
 
     /** Returns one item's values by their columns' names. */

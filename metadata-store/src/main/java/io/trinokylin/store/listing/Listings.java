@@ -68,7 +68,15 @@ public final class Listings {
     }
 
     /** A cuboid with its files in each segment that has all of its columns. */
-    public record CuboidRow(SavedCube cube, Cuboid cuboid, List<StoredTable> built) {}
+    public record CuboidRow(SavedCube cube, Cuboid cuboid, List<StoredTable> built) {
+        public long rows() {
+            return built.stream().mapToLong(StoredTable::rows).sum();
+        }
+
+        public long bytes() {
+            return built.stream().mapToLong(StoredTable::bytes).sum();
+        }
+    }
 
     /** A dimension or a measure. */
     public record ColumnRow(String name, String kind, String sql, Cube.Note note) {
@@ -97,7 +105,11 @@ public final class Listings {
         }
     }
 
-    public record SegmentRow(SavedCube cube, Segment segment) {}
+    public record SegmentRow(SavedCube cube, Segment segment) {
+        public String shortId() {
+            return segment.id().substring(0, 8);
+        }
+    }
 
     public static final Listing<SavedModel> MODELS = Listing.<SavedModel>of()
             .text("project", SavedModel::project)
@@ -147,12 +159,8 @@ public final class Listings {
                     row -> String.join(
                             ", ", row.cube().cube().dimensionNames(row.cuboid().dimensions())))
             .number("segments", row -> row.built().size())
-            .number(
-                    "rows",
-                    row -> row.built().stream().mapToLong(StoredTable::rows).sum())
-            .number(
-                    "bytes",
-                    row -> row.built().stream().mapToLong(StoredTable::bytes).sum());
+            .number("rows", CuboidRow::rows)
+            .number("bytes", CuboidRow::bytes);
 
     public static final Listing<ColumnRow> COLUMNS = Listing.<ColumnRow>of()
             .text("name", ColumnRow::name)
@@ -164,7 +172,7 @@ public final class Listings {
     public static final Listing<SegmentRow> SEGMENTS = Listing.<SegmentRow>of()
             .text("project", row -> row.cube().project())
             .text("cube", row -> row.cube().name())
-            .text("id", row -> row.segment().id().substring(0, 8))
+            .text("id", SegmentRow::shortId)
             .optional("from", row -> row.segment().range().map(range -> TimeRange.format(range.start())))
             .optional("to", row -> row.segment().range().map(range -> TimeRange.format(range.end())))
             .text("state", row -> row.segment().reserved() ? "RESERVED" : "READY")

@@ -1,14 +1,20 @@
 package io.trinokylin.store.log;
 
+import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.Multiset;
 import io.trinokylin.store.model.TableName;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * What one query asked of one fact table. It holds no literal value of the query.
  *
  * @param startedAt in milliseconds since 1970
  * @param shape the aggregation as SQL with ? for its constants, if it came as far as being offered
- * @param answer the cube, cuboid and segments that were read, if any
+ * @param demand the same for programs
+ * @param answer the cube and the cuboids that were read, if any
+ * @param read the same for programs, and of all the query's aggregations
  * @param reason why the table was read from Hive, if it was
  */
 public record LoggedQuery(
@@ -17,8 +23,20 @@ public record LoggedQuery(
         long startedAt,
         long millis,
         Optional<String> shape,
+        Optional<Demand> demand,
         Optional<String> answer,
+        Optional<Set<Read>> read,
         Optional<String> reason) {
+    /** A cuboid of a cube, by their ids. */
+    public record Read(String cube, String cuboid) {}
+
+    /** Counts the queries that have read each cuboid. */
+    public static Multiset<Read> reads(List<LoggedQuery> log) {
+        return log.stream()
+                .flatMap(query -> query.read().orElse(Set.of()).stream())
+                .collect(ImmutableMultiset.toImmutableMultiset());
+    }
+
     public String outcome() {
         if (answer.isEmpty()) {
             return "MISS";

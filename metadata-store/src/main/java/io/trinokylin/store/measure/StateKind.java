@@ -25,8 +25,13 @@ public enum StateKind {
             case SUM, MOMENTS, QUANTILES -> type.matches(NUMBERS);
             case MIN, MAX -> !type.matches("map.*|json");
             case BITMAP, HLL -> !type.matches("(array|map|row).*");
-            case TOP -> type.matches("tinyint|smallint|integer|bigint|double|" + SHORT_DECIMAL);
+            case TOP -> type.matches("tinyint|smallint|integer|bigint|double|decimal.*");
         };
+    }
+
+    /** Returns whether a state grows with the rows that it stands for. */
+    public boolean isLarge() {
+        return this == BITMAP || this == HLL || this == QUANTILES || this == TOP;
     }
 
     public boolean ignoresRepeats() {

@@ -3,7 +3,9 @@ package io.trinokylin.store.model;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.trinokylin.store.time.TimeAxis;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -39,6 +41,18 @@ public record Model(
                 .orElseThrow();
     }
 
+    /** Returns the fact table and the lookups, in their order. */
+    public Map<String, TableName> tablesByAlias() {
+        Map<String, TableName> tables = new LinkedHashMap<>(Map.of(factAlias, fact));
+        joins.forEach(join -> tables.put(join.alias(), join.table()));
+        return tables;
+    }
+
+    /** Returns the tables and the views that the model reads. */
+    public Stream<TableName> tables() {
+        return Stream.concat(tablesByAlias().values().stream(), views.stream().map(View::name));
+    }
+
     public List<Join> joins(Predicate<Join> test) {
         return joins.stream().filter(test).toList();
     }
@@ -54,6 +68,14 @@ public record Model(
                 time.map(TimeAxis::withoutStart),
                 filter.map(rows -> List.of(Set.copyOf(rows.restrictions()), Set.copyOf(rows.columns()))),
                 Set.copyOf(Lists.transform(joins(join -> join.strategy() == Join.Strategy.TO_MANY), Join::id)));
+    }
+
+    /** Returns the columns of one table that any cube depends on. */
+    public List<Column> columns(String alias) {
+        return cubes.stream()
+                .flatMap(cube -> columns(cube, alias).stream())
+                .distinct()
+                .toList();
     }
 
     /** Returns the columns of one table that the cube depends on. */

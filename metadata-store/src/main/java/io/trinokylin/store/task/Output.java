@@ -1,12 +1,11 @@
 package io.trinokylin.store.task;
 
-import java.util.Optional;
-
 import io.trinokylin.store.measure.StateKind;
 import io.trinokylin.store.measure.StoredState;
 import io.trinokylin.store.model.StoredColumn;
 import io.trinokylin.store.segment.StoredTable;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The tables that one insert aggregates its rows into.

@@ -31,6 +31,10 @@ public record Task(
         List<StoredColumn> columns,
         List<String> garbage) {
     public static final String CREDENTIAL = "kylin_task";
+
+    /** An extra credential with which a statement is planned as if every table had a cube for everything. Such a plan cannot run. */
+    public static final String SURVEY = "kylin_survey";
+
     public static final String SCHEMA = "kylin_build";
     public static final String FILES = "files";
     public static final String LAYOUT = "layout";

@@ -106,6 +106,11 @@ public record TimeFormat(String pattern) {
         return equals(EPOCH_SECONDS) || equals(EPOCH_MILLIS);
     }
 
+    /** Returns whether an integer or a text column of the given type can be in this format. */
+    public boolean fits(String type) {
+        return TimeAxis.isInteger(type) ? numeric() : !epoch();
+    }
+
     public boolean numeric() {
         return epoch() || fields(pattern).equals(pattern);
     }

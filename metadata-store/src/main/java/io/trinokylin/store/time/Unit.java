@@ -63,7 +63,7 @@ public enum Unit {
         };
     }
 
-    Duration typicalLength() {
+    public Duration typicalLength() {
         return unit.getDuration().multipliedBy(multiple);
     }
 }

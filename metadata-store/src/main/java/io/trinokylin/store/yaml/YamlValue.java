@@ -4,15 +4,10 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Locale.ENGLISH;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.io.CharStreams;
+import com.google.common.collect.Maps;
 import io.trinokylin.store.BadInputException;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
+import io.trinokylin.store.TextFiles;
 import java.io.StringReader;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +28,6 @@ import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
  * A place in a YAML document. Asking for the wrong shape records a problem and gives an empty answer, so that reading
@@ -56,21 +50,8 @@ public final class YamlValue {
         this.problems = problems;
     }
 
-    /** Reads a file's text. Its byte-order mark, if it has one, says which Unicode encoding it is in. */
     public static String read(Path file) {
-        try (InputStream input = Files.newInputStream(file)) {
-            byte[] bytes = input.readNBytes(MAX_BYTES + 1);
-            if (bytes.length > MAX_BYTES) {
-                throw new BadInputException(file + " is larger than 1 MiB, the limit for a model file");
-            }
-            return CharStreams.toString(new UnicodeReader(new ByteArrayInputStream(bytes)));
-        } catch (CharacterCodingException e) {
-            throw new BadInputException(file + " is not Unicode text. Save it as UTF-8");
-        } catch (NoSuchFileException e) {
-            throw new BadInputException(file + " does not exist");
-        } catch (IOException e) {
-            throw new BadInputException("Cannot read " + file + ": " + e);
-        }
+        return TextFiles.read(file, MAX_BYTES >> 20);
     }
 
     public static YamlValue parse(String text, Problems problems) {
@@ -196,6 +177,19 @@ public final class YamlValue {
             problem("Expected 'key: value' lines for " + label);
         }
         return entries;
+    }
+
+    /** Returns a mapping as maps, lists and text, for {@link YamlWriter}. */
+    public Map<String, Object> plainEntries() {
+        return new LinkedHashMap<>(
+                Maps.transformValues(Maps.filterValues(entries(), YamlValue::present), YamlValue::plain));
+    }
+
+    private Object plain() {
+        if (mapping()) {
+            return plainEntries();
+        }
+        return list() ? items().stream().map(YamlValue::plain).toList() : text().orElse("");
     }
 
     /** Returns a look-up of a mapping's values, in which a missing key gives an absent value. Other keys are problems. */

@@ -4,6 +4,7 @@ import static java.util.Locale.ENGLISH;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ObjectArrays;
+import com.google.common.io.MoreFiles;
 import io.airlift.json.JsonCodec;
 import io.trinokylin.builder.demo.NamedSql;
 import io.trinokylin.builder.demo.Ssb;
@@ -97,9 +98,26 @@ record Bench(Product product, Product.Server server, int warmUp) {
 
     double megabytes(String cube) {
         return list("cuboids", cube).stream()
-                        .mapToDouble(cuboid -> Double.parseDouble(String.valueOf(cuboid.get("bytes"))))
+                        .mapToDouble(cuboid -> number(cuboid, "bytes"))
                         .sum()
                 / 1e6;
+    }
+
+    static double number(Map<String, Object> row, String field) {
+        return Double.parseDouble(String.valueOf(row.get(field)));
+    }
+
+    double tableMegabytes(String name) throws IOException {
+        long bytes = 0;
+        for (Path file : MoreFiles.fileTraverser().breadthFirst(table(name))) {
+            bytes += Files.isRegularFile(file)
+                            && !file.toString()
+                                    .substring(table(name).toString().length())
+                                    .contains("/.")
+                    ? Files.size(file)
+                    : 0;
+        }
+        return (double) bytes / 1e6;
     }
 
     Path table(String name) {

@@ -29,7 +29,11 @@ public final class Benchmark implements Callable<Integer> {
         INCREMENT,
         DAYS,
         DICTIONARY,
-        SIZES, SCALING, STORAGE, START
+        DESIGN,
+        SIZES,
+        SCALING,
+        STORAGE,
+        START
     }
 
     @Option(names = "--scale", description = "tiny, sf1 or sf10. Default: ${DEFAULT-VALUE}.")
@@ -71,9 +75,10 @@ public final class Benchmark implements Callable<Integer> {
                     case DAYS -> new BuildSuites(bench).days();
                     case DICTIONARY -> new BuildSuites(bench).dictionary();
                     case SIZES -> new SizeSuites(bench).run();
+                    case DESIGN -> new DesignSuite(bench).run();
                     case SCALING -> new ScalingSuite(bench).run();
-case STORAGE -> StorageSuite.run(product);
-case START -> new QuerySuites(bench).start();
+                    case STORAGE -> StorageSuite.run(product);
+                    case START -> new QuerySuites(bench).start();
                 }
             }
         }

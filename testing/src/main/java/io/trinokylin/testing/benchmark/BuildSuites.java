@@ -3,7 +3,6 @@ package io.trinokylin.testing.benchmark;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.Lists;
-import com.google.common.io.MoreFiles;
 import io.trinokylin.builder.demo.NamedSql;
 import io.trinokylin.builder.demo.Ssb;
 import io.trinokylin.store.Sql;
@@ -29,23 +28,19 @@ record BuildSuites(Bench bench) {
     void build() throws SQLException, IOException {
         bench.use(Ssb.NAME, Ssb.model());
         summaryTables();
-Bench.header("Measure", "Peer", "cube", "cube ÷ peer");
-for (String run : List.of("first", "second")) {
-    bench.run("purge", Ssb.NAME);
-    double cube = bench.run("build", Ssb.NAME);
-    double duckDb = duckDb();
-    Bench.print("Seconds of the " + run + " run, against DuckDB", duckDb, cube, cube / duckDb);
-}
-        long bytes = 0;
-        for (NamedSql table : Bench.queries("summary-tables.sql")) {
-            for (Path file : MoreFiles.listFiles(bench.table(table.name()))) {
-                bytes += file.getFileName().toString().startsWith(".") ? 0 : Files.size(file);
-            }
+        Bench.header("Measure", "Peer", "cube", "cube ÷ peer");
+        for (String run : List.of("first", "second")) {
+            bench.run("purge", Ssb.NAME);
+            double cube = bench.run("build", Ssb.NAME);
+            double duckDb = duckDb();
+            Bench.print("Seconds of the " + run + " run, against DuckDB", duckDb, cube, cube / duckDb);
         }
-        
+        double summaries = 0;
+        for (NamedSql table : Bench.queries("summary-tables.sql")) {
+            summaries += bench.tableMegabytes(table.name());
+        }
         double megabytes = bench.megabytes(Ssb.NAME);
-        Bench.print(
-                "MB, against the summary tables", (double) bytes / 1e6, megabytes, megabytes * 1e6 / (double) bytes);
+        Bench.print("MB, against the summary tables", summaries, megabytes, megabytes / summaries);
     }
 
     /** Creates the hand-made summary tables, unless an earlier run has. */
@@ -97,9 +92,13 @@ for (String run : List.of("first", "second")) {
         bench.run("purge", Ssb.NAME);
         double most = bench.run("build", Ssb.NAME, "--to", "1998-08-01");
         for (NamedSql query : Ssb.queries()) {
-    checkState(bench.manage("sql", "--schema", Ssb.NAME, "EXPLAIN " + query.sql()).contains("cube="), "No cube takes part in %s", query.name());
-}
-new QuerySuites(bench).againstHive(Ssb.queries(), Ssb.queries(), "auto");
+            checkState(
+                    bench.manage("sql", "--schema", Ssb.NAME, "EXPLAIN " + query.sql())
+                            .contains("cube="),
+                    "No cube takes part in %s",
+                    query.name());
+        }
+        new QuerySuites(bench).againstHive(Ssb.queries(), Ssb.queries(), "auto");
         double last = bench.run("sync", Ssb.NAME);
         double merge = bench.run("merge", Ssb.NAME);
         Bench.header("79 months, s", "One more, s", "Ratio", "Merging the two segments, s");

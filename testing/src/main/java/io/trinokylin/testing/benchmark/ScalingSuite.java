@@ -1,16 +1,17 @@
 package io.trinokylin.testing.benchmark;
 
-import java.io.IOException;
-import io.trinokylin.testing.Product;
 import io.trinokylin.builder.Progress;
-import java.sql.SQLException;
 import io.trinokylin.builder.demo.Ssb;
 import io.trinokylin.builder.demo.Timing;
+import io.trinokylin.testing.Product;
+import java.io.IOException;
+import java.sql.SQLException;
 
 /** The same build and queries on a second server, with the tables at scale 1. */
 record ScalingSuite(Bench large) {
     void run() throws IOException, SQLException {
-        Product product = new Product(large.product().directory(), large.product().home().resolve("var/sf1"));
+        Product product =
+                new Product(large.product().directory(), large.product().home().resolve("var/sf1"));
         try (Product.Server server = product.serve(false)) {
             Ssb.load(server.endpoint("hive"), "sf1", Progress.SILENT);
             Bench small = new Bench(product, server, large.warmUp());
@@ -29,7 +30,10 @@ record ScalingSuite(Bench large) {
     }
 
     private static double query(Bench bench) throws SQLException {
-        return Timing.geometricMean(new Race().run(bench.warmUp(), QuerySuites.ROUNDS, new Race.Peer(bench.kylin("required"), Ssb.queries())).getFirst().values());
+        return Timing.geometricMean(new Race()
+                .run(bench.warmUp(), QuerySuites.ROUNDS, new Race.Peer(bench.kylin("required"), Ssb.queries()))
+                .getFirst()
+                .values());
     }
 
     private static void print(String measure, double small, double large) {

@@ -11,9 +11,9 @@ import java.util.List;
 /** Sizes that the Star Schema Benchmark does not have. */
 record SizeSuites(Bench bench) {
     /** A query that takes Hive this long needs few rounds on the cube to be compiled. */
-private static final int SLOW_MILLIS = 10_000;
+    private static final int SLOW_MILLIS = 10_000;
 
-private static final String MODEL =
+    private static final String MODEL =
             "{model: %1$s, fact: ssb.lineorder, %2$s cubes: [{name: %1$s, measures: {revenue: sum(lo_revenue)}, %3$s}]}";
 
     void run() throws SQLException, IOException {
@@ -61,7 +61,10 @@ private static final String MODEL =
         double hive = requireNonNull(race.run(0, QuerySuites.HIVE_ROUNDS, new Peer(bench.hive(), query))
                 .getFirst()
                 .get(title));
-        double cube = requireNonNull(race.run(hive > SLOW_MILLIS ? QuerySuites.ROUNDS : 5 * bench.warmUp(), QuerySuites.ROUNDS, new Peer(bench.kylin("required"), query))
+        double cube = requireNonNull(race.run(
+                        hive > SLOW_MILLIS ? QuerySuites.ROUNDS : 5 * bench.warmUp(),
+                        QuerySuites.ROUNDS,
+                        new Peer(bench.kylin("required"), query))
                 .getFirst()
                 .get(title));
         Bench.print(title, seconds, hive, cube, hive / cube);

@@ -1,15 +1,16 @@
 package io.trinokylin.testing.benchmark;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.Callable;
-import java.time.Duration;
-import java.util.concurrent.FutureTask;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.util.Set;
 import java.net.Socket;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Stands between Trino and an HTTP server on loopback, and counts and delays the requests that only read. */
 final class SlowLink implements AutoCloseable {
@@ -35,10 +36,13 @@ final class SlowLink implements AutoCloseable {
     }
 
     private Socket relay(Socket from, Socket to) throws IOException, InterruptedException {
-        try (from; to) {
+        try (from;
+                to) {
             to.setTcpNoDelay(true);
             byte[] buffer = new byte[1 << 16];
-            for (int length = from.getInputStream().read(buffer); length > 0; length = from.getInputStream().read(buffer)) {
+            for (int length = from.getInputStream().read(buffer);
+                    length > 0;
+                    length = from.getInputStream().read(buffer)) {
                 if (Set.of("GET /", "HEAD ").contains(new String(buffer, 0, Math.min(length, 5), UTF_8))) {
                     requests.incrementAndGet();
                     Thread.sleep(delay);

@@ -1,6 +1,5 @@
 package io.trinokylin.plugin.build;
 
-
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.trino.plugin.hive.HiveTableHandle;
@@ -133,8 +132,7 @@ public final class BuildTables {
         if (name.getTableName().equals(Task.VIEW)) {
             return task(session)
                     .flatMap(Task::source)
-                    .map(source -> SourceTables.view(
-                            hive.getView(session, new SchemaTableName(source.schema(), source.name()))));
+                    .map(source -> SourceTables.view(hive.getView(session, HiveTables.name(source))));
         }
         if (!name.getTableName().equals(Task.FILES) && !name.getTableName().equals(Task.LAYOUT)) {
             return Optional.empty();
@@ -149,9 +147,7 @@ public final class BuildTables {
                                     .orElse(TupleDomain.all()));
                     return name.getTableName().equals(Task.LAYOUT)
                             ? SourceTables.layout(table, lister.layout(session, table))
-                            : SourceTables.files(
-                                    table,
-                                    () -> lister.listOne(transaction, session, request));
+                            : SourceTables.files(table, () -> lister.listOne(transaction, session, request));
                 }));
     }
 

@@ -14,30 +14,37 @@ import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Forms;
 import io.trinokylin.plugin.expr.Restrictions;
 import io.trinokylin.plugin.query.Aggregation;
+import io.trinokylin.plugin.query.Demands;
 import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.plugin.read.OutputColumn;
 import io.trinokylin.plugin.storage.StorageTypes;
+import io.trinokylin.store.log.Demand;
 import io.trinokylin.store.task.Captured;
 import io.trinokylin.store.task.Task;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The plan of an aggregation over {@link Task#CAPTURE}, which shows the builder the form of its argument. */
+/** An aggregation that is only planned, so that the plan tells the builder what the connector was offered. */
 public record CapturedHandle(String encoded, List<OutputColumn> columns) implements KylinHandle {
+    public static CapturedHandle demandOf(StarQuery query, Aggregation aggregation) {
+        return new CapturedHandle(
+                Demand.IN_PLAN.encode(Demands.of(query, aggregation, true)), OutputColumn.of(aggregation));
+    }
+
+    /** Captures the forms in an aggregation over {@link Task#CAPTURE}. */
     public static CapturedHandle of(StarQuery query, Aggregation aggregation) {
         List<Expr> arguments = aggregation.aggregates().getFirst().arguments();
         Stream.concat(arguments.stream(), query.where().stream().map(Condition::expression))
                 .forEach(CapturedHandle::checkStable);
         arguments.forEach(argument -> StorageTypes.of(argument.type()));
         return new CapturedHandle(
-                new Captured(
-                                arguments.stream().map(Forms::of).toList(),
-                                query.where().stream()
-                                        .map(Restrictions::of)
-                                        .sorted(comparing(restriction ->
-                                                restriction.form().signature()))
-                                        .toList())
-                        .encode(),
+                Captured.IN_PLAN.encode(new Captured(
+                        arguments.stream().map(Forms::of).toList(),
+                        query.where().stream()
+                                .map(Restrictions::of)
+                                .sorted(comparing(
+                                        restriction -> restriction.form().signature()))
+                                .toList())),
                 OutputColumn.of(aggregation));
     }
 

@@ -1,14 +1,15 @@
 package io.trinokylin.plugin.build;
 
+import static java.util.Objects.requireNonNull;
+
 import io.trinokylin.plugin.measure.Accumulator;
-import java.util.Arrays;
 import io.trinokylin.plugin.rollup.Coder;
 import io.trinokylin.plugin.rollup.GroupTable;
+import io.trinokylin.plugin.scan.Rows;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import io.trinokylin.plugin.scan.Rows;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Numbers the combinations of dimensions that follow from other numbers, such as a lookup's rows. A city, its nation and its region
@@ -23,13 +24,15 @@ final class Combinations implements Numbering {
 
     Combinations(List<String> dimensions, Map<String, Coder> coders) {
         this.dimensions = dimensions;
-        this.table = new GroupTable(dimensions.stream().map(id -> requireNonNull(coders.get(id))).toList());
+        this.table = new GroupTable(
+                dimensions.stream().map(id -> requireNonNull(coders.get(id))).toList());
     }
 
     /** Every batch must come from the same numbering. */
     Batch encode(Batch batch) {
         if (known.length < batch.numbering().size()) {
-            known = Arrays.copyOf(known, Accumulator.capacity(known.length, batch.numbering().size()));
+            known = Arrays.copyOf(
+                    known, Accumulator.capacity(known.length, batch.numbering().size()));
         }
         int[] origins = batch.numbers();
         int[] combinations = new int[origins.length];
@@ -52,7 +55,11 @@ final class Combinations implements Numbering {
             }
         }
         int[] origins = Rows.gather(batch.numbers(), rows.toIntArray());
-        int[] found = table.add(dimensions.stream().map(id -> batch.numbering().codes(id, origins)).toArray(int[][]::new), origins.length);
+        int[] found = table.add(
+                dimensions.stream()
+                        .map(id -> batch.numbering().codes(id, origins))
+                        .toArray(int[][]::new),
+                origins.length);
         for (int index = 0; index < found.length; index++) {
             known[origins[index]] = found[index] + 1;
             combinations[rows.getInt(index)] = found[index];

@@ -102,8 +102,10 @@ public final class CuboidSink implements ConnectorPageSink {
                         ? Optional.of(new FileContents(
                                 handle.output().checksummed(), services.types().getTypeOperators(), services.hashes()))
                         : Optional.empty();
-this.lookups = handle.output().snapshots().stream().map(snapshot -> new LookupRows(services, storage, snapshot)).toList();
-this.tree = new CuboidTree(services, handle.output(), lookups);
+        this.lookups = handle.output().snapshots().stream()
+                .map(snapshot -> new LookupRows(services, storage, snapshot))
+                .toList();
+        this.tree = new CuboidTree(services, handle.output(), lookups);
     }
 
     static Written decode(Slice fragment) {
@@ -113,14 +115,17 @@ this.tree = new CuboidTree(services, handle.output(), lookups);
     @Override
     public CompletableFuture<?> appendPage(Page page) {
         JoinedRows rows = new JoinedRows(page, handle.columns(), lookups);
-contents.ifPresent(files -> files.add(rows.count(), rows::column));
-tree.add(rows);
+        contents.ifPresent(files -> files.add(rows.count(), rows::column));
+        tree.add(rows);
         memory = tree.retainedBytes();
         if (memory > services.config().getBuildMemory().toBytes()) {
             written.add(tree.write(storage));
-            tree = new CuboidTree(services, handle.output(), lookups); } return NOT_BLOCKED; }
+            tree = new CuboidTree(services, handle.output(), lookups);
+        }
+        return NOT_BLOCKED;
+    }
 
-@Override
+    @Override
     public long getMemoryUsage() {
         return memory;
     }

@@ -1,13 +1,12 @@
 package io.trinokylin.plugin.build;
 
-import com.google.common.collect.Lists;
-
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.trinokylin.plugin.rollup.Coder;
 import io.trinokylin.plugin.rollup.Comparisons;
@@ -35,14 +34,15 @@ import java.util.function.Function;
  * others is computed at the end from its smallest parent.
  */
 final class CuboidTree {
-/** Dimensions that are numbered together: those of one lookup, or a single other one. */
-private record Family(List<String> dimensions, Function<JoinedRows, Numbering.Batch> encoder) {}
+    /** Dimensions that are numbered together: those of one lookup, or a single other one. */
+    private record Family(List<String> dimensions, Function<JoinedRows, Numbering.Batch> encoder) {}
+
     private final CuboidSink.Factory services;
     private final Output output;
     private final Map<String, Coder> coders = new LinkedHashMap<>();
     private final List<Family> families = new ArrayList<>();
-private final List<Combinations> combinations = new ArrayList<>();
-private final Map<Output.Target, Set<String>> columns;
+    private final List<Combinations> combinations = new ArrayList<>();
+    private final Map<Output.Target, Set<String>> columns;
     private final List<MemoryCuboid> roots = new ArrayList<>();
     /** The other targets, by how many columns they have, most first. */
     private final NavigableMap<Integer, List<Output.Target>> levels = new TreeMap<>(Comparator.reverseOrder());
@@ -55,8 +55,13 @@ private final Map<Output.Target, Set<String>> columns;
                 .forEach(dimension -> coders.computeIfAbsent(
                         dimension.id(), _ -> Coder.exact(services.type(dimension), services.hashes())));
         lookups.forEach(this::addFamily);
-Maps.filterKeys(coders, id -> lookups.stream().noneMatch(lookup -> lookup.has(id))).forEach((id, coder) -> families.add(new Family(List.of(id), rows -> new Numbering.Batch(new Numbering.Single(coder), coder.encode(rows.column(id).block())))));
-this.columns = Maps.toMap(
+        Maps.filterKeys(coders, id -> lookups.stream().noneMatch(lookup -> lookup.has(id)))
+                .forEach((id, coder) -> families.add(new Family(
+                        List.of(id),
+                        rows -> new Numbering.Batch(
+                                new Numbering.Single(coder),
+                                coder.encode(rows.column(id).block())))));
+        this.columns = Maps.toMap(
                 output.targets(),
                 target -> ImmutableSet.copyOf(Iterables.concat(target.dimensionIds(), target.stateIds())));
         for (Output.Target target : columns.keySet().stream()
@@ -66,29 +71,34 @@ this.columns = Maps.toMap(
                 levels.computeIfAbsent(columnsOf(target).size(), _ -> new ArrayList<>())
                         .add(target);
             } else {
-                roots.add(create(target)); } } }
+                roots.add(create(target));
+            }
+        }
+    }
 
-private void addFamily(LookupRows lookup) {
-    List<String> dimensions = coders.keySet().stream().filter(lookup::has).toList();
-    Numbering positions = lookup.numbering(coders);
-    Combinations all = new Combinations(dimensions, coders);
-    combinations.add(all);
-    families.add(new Family(dimensions, rows -> all.encode(new Numbering.Batch(positions, rows.positions(lookup)))));
-}
+    private void addFamily(LookupRows lookup) {
+        List<String> dimensions = coders.keySet().stream().filter(lookup::has).toList();
+        Numbering positions = lookup.numbering(coders);
+        Combinations all = new Combinations(dimensions, coders);
+        combinations.add(all);
+        families.add(
+                new Family(dimensions, rows -> all.encode(new Numbering.Batch(positions, rows.positions(lookup)))));
+    }
 
-private MemoryCuboid create(Output.Target target) {
-    return new MemoryCuboid(target, Lists.transform(families, Family::dimensions), coders, services.accumulators());
-}
+    private MemoryCuboid create(Output.Target target) {
+        return new MemoryCuboid(target, Lists.transform(families, Family::dimensions), coders, services.accumulators());
+    }
 
     private Set<String> columnsOf(Output.Target target) {
         return requireNonNull(columns.get(target));
     }
 
     void add(JoinedRows rows) {
-    List<Numbering.Batch> keys = families.stream().map(family -> family.encoder().apply(rows)).toList();
-    services.inParallel(roots, root -> {
-        root.add(rows, keys, output.takesStates());
-        return root;
+        List<Numbering.Batch> keys =
+                families.stream().map(family -> family.encoder().apply(rows)).toList();
+        services.inParallel(roots, root -> {
+            root.add(rows, keys, output.takesStates());
+            return root;
         });
     }
 
@@ -132,6 +142,7 @@ private MemoryCuboid create(Output.Target target) {
 
     long retainedBytes() {
         return coders.values().stream().mapToLong(Coder::retainedBytes).sum()
-                + combinations.stream().mapToLong(Combinations::retainedBytes).sum() + roots.stream().mapToLong(MemoryCuboid::retainedBytes).sum();
+                + combinations.stream().mapToLong(Combinations::retainedBytes).sum()
+                + roots.stream().mapToLong(MemoryCuboid::retainedBytes).sum();
     }
 }

@@ -1,14 +1,14 @@
 package io.trinokylin.plugin.build;
 
-import java.util.concurrent.ConcurrentHashMap;
+import static java.util.Objects.requireNonNull;
+
+import io.trino.spi.Page;
 import io.trinokylin.plugin.query.ExprColumn;
-import com.google.common.collect.Iterables;
+import io.trinokylin.plugin.rollup.Vector;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.trino.spi.Page;
-import io.trinokylin.plugin.rollup.Vector;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A page of an insert, with the columns of its lookups, which are fetched when they are asked for. */
 final class JoinedRows {
@@ -19,7 +19,9 @@ final class JoinedRows {
     JoinedRows(Page page, List<ExprColumn> channels, List<LookupRows> lookups) {
         this.count = page.getPositionCount();
         for (int channel = 0; channel < page.getChannelCount(); channel++) {
-            columns.put(channels.get(channel).name(), new Vector(channels.get(channel).type(), page.getBlock(channel)));
+            columns.put(
+                    channels.get(channel).name(),
+                    new Vector(channels.get(channel).type(), page.getBlock(channel)));
         }
         lookups.forEach(lookup -> positions.put(lookup, lookup.find(this::column)));
     }
@@ -34,7 +36,10 @@ final class JoinedRows {
 
     Vector column(String name) {
         return columns.computeIfAbsent(name, _ -> {
-            LookupRows lookup = Iterables.find(positions.keySet(), candidate -> candidate.has(name));
+            LookupRows lookup = positions.keySet().stream()
+                    .filter(candidate -> candidate.has(name))
+                    .findFirst()
+                    .orElseThrow();
             return lookup.column(name, positions(lookup));
         });
     }

@@ -1,24 +1,25 @@
 package io.trinokylin.plugin.build;
 
 import static io.trino.spi.type.BooleanType.BOOLEAN;
-import io.trinokylin.plugin.rollup.Coder;
-import io.trinokylin.store.segment.DataFile;
-import io.trinokylin.plugin.scan.Evaluator;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import io.trino.spi.type.Type;
 import io.trinokylin.plugin.expr.Expr;
-import java.util.function.Function;
-import java.util.HashMap;
+import io.trinokylin.plugin.rollup.Coder;
+import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.scan.Evaluator;
 import io.trinokylin.plugin.scan.KeyIndex;
-import java.util.List;
-import java.util.Map;
-import io.trinokylin.store.task.Output;
 import io.trinokylin.plugin.scan.Rows;
 import io.trinokylin.plugin.storage.Storage;
 import io.trinokylin.store.model.StoredColumn;
+import io.trinokylin.store.segment.DataFile;
+import io.trinokylin.store.task.Output;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
-import io.trino.spi.type.Type;
-import io.trinokylin.plugin.rollup.Vector;
-import static java.util.Objects.requireNonNull;
 
 /** A snapshot that a writer joins to the rows of an insert. Its rows are known by their positions, and the one after the last is no match. */
 final class LookupRows {
@@ -33,9 +34,14 @@ final class LookupRows {
         this.missing = Math.toIntExact(files.stream().mapToLong(DataFile::rows).sum());
         for (StoredColumn column : snapshot.table().dimensions()) {
             Type type = services.type(column);
-            columns.put(column.id(), Suppliers.memoize(() -> new Vector(type, services.reader().wholeColumn(storage, files, new Expr.Field("", column.id(), type)))));
+            columns.put(
+                    column.id(),
+                    Suppliers.memoize(() -> new Vector(
+                            type,
+                            services.reader().wholeColumn(storage, files, new Expr.Field("", column.id(), type)))));
         }
-        this.index = Suppliers.memoize(() -> new KeyIndex(List.of(whole(snapshot.primaryKey().orElseThrow())), missing));
+        this.index = Suppliers.memoize(
+                () -> new KeyIndex(List.of(whole(snapshot.primaryKey().orElseThrow())), missing));
     }
 
     /** Returns the position of each row's match. */
@@ -80,7 +86,8 @@ final class LookupRows {
 
             @Override
             public int[] codes(String dimension, int[] positions) {
-                return requireNonNull(coders.get(dimension)).encode(column(dimension, positions).block());
+                return requireNonNull(coders.get(dimension))
+                        .encode(column(dimension, positions).block());
             }
         };
     }

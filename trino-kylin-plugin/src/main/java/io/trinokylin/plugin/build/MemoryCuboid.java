@@ -1,11 +1,10 @@
 package io.trinokylin.plugin.build;
 
-import com.google.common.collect.Iterables;
-import io.trinokylin.plugin.scan.Rows;
-
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
+import com.google.common.primitives.ImmutableIntArray;
 import io.trino.spi.block.Block;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.measure.Accumulator;
@@ -13,6 +12,7 @@ import io.trinokylin.plugin.measure.Accumulators;
 import io.trinokylin.plugin.rollup.Coder;
 import io.trinokylin.plugin.rollup.GroupTable;
 import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.scan.Rows;
 import io.trinokylin.plugin.storage.CuboidWriter;
 import io.trinokylin.plugin.storage.Storage;
 import io.trinokylin.store.measure.StoredState;
@@ -32,29 +32,35 @@ final class MemoryCuboid {
     private static final long BATCH_BYTES = 8 << 20;
 
     /** A column of the key, which numbers the cuboid's dimensions of one family. */
-private record Key(int family, List<String> dimensions, Numbering numbering) {}
+    private record Key(int family, List<String> dimensions, Numbering numbering) {}
 
-private final Output.Target target;
-private final List<String> dimensions;
-private final Map<String, Coder> coders;
-private final List<Key> keys = new ArrayList<>();
-private final GroupTable table;
-private final Accumulators factory;
-private final List<Accumulator> accumulators;
+    private final Output.Target target;
+    private final List<String> dimensions;
+    private final Map<String, Coder> coders;
+    private final List<Key> keys = new ArrayList<>();
+    private final GroupTable table;
+    private final Accumulators factory;
+    private final List<Accumulator> accumulators;
 
-/** Creates an empty cuboid. All the cuboids of one writer share their families of dimensions, and their coders. */
-MemoryCuboid(Output.Target target, List<List<String>> families, Map<String, Coder> coders, Accumulators factory) {
-    this.target = target;
-    this.dimensions = target.dimensionIds();
-    this.coders = coders;
-    for (int family = 0; family < families.size(); family++) {
-        List<String> own = families.get(family).stream().filter(dimensions::contains).toList();
-        if (!own.isEmpty()) {
-            keys.add(new Key(family, own, families.get(family).size() == 1 ? new Numbering.Single(coder(own.getFirst())) : new Combinations(own, coders)));
+    /** Creates an empty cuboid. All the cuboids of one writer share their families of dimensions, and their coders. */
+    MemoryCuboid(Output.Target target, List<List<String>> families, Map<String, Coder> coders, Accumulators factory) {
+        this.target = target;
+        this.dimensions = target.dimensionIds();
+        this.coders = coders;
+        for (int family = 0; family < families.size(); family++) {
+            List<String> own =
+                    families.get(family).stream().filter(dimensions::contains).toList();
+            if (!own.isEmpty()) {
+                keys.add(new Key(
+                        family,
+                        own,
+                        families.get(family).size() == 1
+                                ? new Numbering.Single(coder(own.getFirst()))
+                                : new Combinations(own, coders)));
+            }
         }
-    }
-    this.table = new GroupTable(keys.stream().map(Key::numbering).toList());
-    this.factory = factory;
+        this.table = new GroupTable(keys.stream().map(Key::numbering).toList());
+        this.factory = factory;
         this.accumulators = target.states().stream().map(factory::create).toList();
     }
 
@@ -67,7 +73,8 @@ MemoryCuboid(Output.Target target, List<List<String>> families, Map<String, Code
     }
 
     /** Adds a batch of an insert, which has either the states' arguments or the states themselves. */
-    void add(JoinedRows rows, List<Numbering.Batch> families, boolean states) { int[] groups = groups(rows.count(), key -> families.get(key.family()));
+    void add(JoinedRows rows, List<Numbering.Batch> families, boolean states) {
+        int[] groups = groups(rows.count(), key -> families.get(key.family()));
         for (int index = 0; index < accumulators.size(); index++) {
             StoredState state = target.states().get(index);
             if (states) {
@@ -96,7 +103,8 @@ MemoryCuboid(Output.Target target, List<List<String>> families, Map<String, Code
         for (int start = 0; start < parent.size(); start += batchRows) {
             int[] rows = IntStream.range(start, Math.min(parent.size(), start + batchRows))
                     .toArray();
-            int[] groups = groups(rows.length, key -> parent.numbers(key.dimensions().getFirst(), rows));
+            int[] groups =
+                    groups(rows.length, key -> parent.numbers(key.dimensions().getFirst(), rows));
             for (int index = 0; index < accumulators.size(); index++) {
                 accumulators
                         .get(index)
@@ -111,21 +119,27 @@ MemoryCuboid(Output.Target target, List<List<String>> families, Map<String, Code
     }
 
     private Coder coder(String dimension) {
-    return requireNonNull(coders.get(dimension));
-}
+        return requireNonNull(coders.get(dimension));
+    }
 
-private int keyColumn(String dimension) {
-    return Iterables.indexOf(keys, key -> key.dimensions().contains(dimension));
-}
+    private int keyColumn(String dimension) {
+        return Iterables.indexOf(keys, key -> key.dimensions().contains(dimension));
+    }
 
-/** Returns some groups' numbers in the key column that has a dimension. */
-private Numbering.Batch numbers(String dimension, int[] groups) {
-    int column = keyColumn(dimension);
-    return new Numbering.Batch(keys.get(column).numbering(), table.codes(column, groups));
-}
+    /** Returns some groups' numbers in the key column that has a dimension. */
+    private Numbering.Batch numbers(String dimension, int[] groups) {
+        int column = keyColumn(dimension);
+        return new Numbering.Batch(keys.get(column).numbering(), table.codes(column, groups));
+    }
 
-private int[] groups(int count, Function<Key, Numbering.Batch> batches) {
-    int[] groups = table.add(keys.stream().map(key -> key.numbering() instanceof Combinations own ? own.encode(batches.apply(key)).numbers() : batches.apply(key).codes(key.dimensions().getFirst())).toArray(int[][]::new), count);
+    private int[] groups(int count, Function<Key, Numbering.Batch> batches) {
+        int[] groups = table.add(
+                keys.stream()
+                        .map(key -> key.numbering() instanceof Combinations own
+                                ? own.encode(batches.apply(key)).numbers()
+                                : batches.apply(key).codes(key.dimensions().getFirst()))
+                        .toArray(int[][]::new),
+                count);
         accumulators.forEach(accumulator -> accumulator.grow(table.size()));
         return groups;
     }
@@ -137,9 +151,10 @@ private int[] groups(int count, Function<Key, Numbering.Batch> batches) {
         }
         List<Expr.Field> columns = new ArrayList<>();
         dimensions.forEach(id -> columns.add(new Expr.Field("", id, coder(id).type())));
-target.states().forEach(state -> columns.addAll(factory.columns(state)));
-        int[] order = table.sort(
-                dimensions.stream().map(id -> order(id, requireNonNull(ranks.get(id)))).toList());
+        target.states().forEach(state -> columns.addAll(factory.columns(state)));
+        int[] order = table.sort(dimensions.stream()
+                .map(id -> order(id, requireNonNull(ranks.get(id))))
+                .toList());
         int rows = batchRows();
         Iterator<List<Block>> batches = Iterators.transform(
                 IntStream.range(0, Math.ceilDiv(order.length, rows)).iterator(),
@@ -153,11 +168,17 @@ target.states().forEach(state -> columns.addAll(factory.columns(state)));
     }
 
     private GroupTable.Order order(String dimension, int[] ranks) {
-    Numbering numbering = keys.get(keyColumn(dimension)).numbering();
-    return new GroupTable.Order(keyColumn(dimension), Rows.gather(ranks, numbering.codes(dimension, IntStream.range(0, numbering.size()).toArray())), ranks.length);
-}
+        Numbering numbering = keys.get(keyColumn(dimension)).numbering();
+        return new GroupTable.Order(
+                keyColumn(dimension),
+                ImmutableIntArray.copyOf(Rows.gather(
+                        ranks,
+                        numbering.codes(
+                                dimension, IntStream.range(0, numbering.size()).toArray()))),
+                ranks.length);
+    }
 
-/** Bitmaps and sketches can be large, and a batch of them must stay a modest block. */
+    /** Bitmaps and sketches can be large, and a batch of them must stay a modest block. */
     private int batchRows() {
         return Math.clamp(BATCH_BYTES * size() / Math.max(1, retainedBytes()), 1, BATCH_ROWS);
     }
@@ -171,6 +192,10 @@ target.states().forEach(state -> columns.addAll(factory.columns(state)));
     }
 
     long retainedBytes() {
-        return table.retainedBytes() + keys.stream().mapToLong(key -> key.numbering() instanceof Combinations own ? own.retainedBytes() : 0).sum() + accumulators.stream().mapToLong(Accumulator::retainedBytes).sum();
+        return table.retainedBytes()
+                + keys.stream()
+                        .mapToLong(key -> key.numbering() instanceof Combinations own ? own.retainedBytes() : 0)
+                        .sum()
+                + accumulators.stream().mapToLong(Accumulator::retainedBytes).sum();
     }
 }

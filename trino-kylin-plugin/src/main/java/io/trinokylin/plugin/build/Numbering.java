@@ -7,11 +7,11 @@ import io.trinokylin.plugin.rollup.Numbered;
 interface Numbering extends Numbered {
     /** The numbers of a batch of rows. */
     @SuppressWarnings("ArrayRecordComponent")
-record Batch(Numbering numbering, int[] numbers) {
-    int[] codes(String dimension) {
-        return numbering.codes(dimension, numbers);
+    record Batch(Numbering numbering, int[] numbers) {
+        int[] codes(String dimension) {
+            return numbering.codes(dimension, numbers);
+        }
     }
-}
 
     /** Returns the codes of the values that some numbers stand for. */
     int[] codes(String dimension, int[] numbers);

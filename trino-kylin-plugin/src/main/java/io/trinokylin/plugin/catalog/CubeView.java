@@ -12,13 +12,11 @@ import io.trinokylin.store.measure.StateKind;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Cuboid;
-import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.segment.SourceFile;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** A cube with its built segments, indexed by the source files that they read. */
 public final class CubeView {
@@ -43,12 +41,7 @@ public final class CubeView {
         this.segments.forEach(view ->
                 view.segment().files().forEach(file -> holders.put(file.version(), new Holder(view, file))));
         Model model = saved.model();
-        this.columns = Maps.toMap(
-                Stream.concat(
-                                Stream.of(model.factAlias()),
-                                model.joins().stream().map(Join::alias))
-                        .toList(),
-                alias -> model.columns(saved.cube(), alias));
+        this.columns = Maps.toMap(model.tablesByAlias().keySet(), alias -> model.columns(saved.cube(), alias));
         this.states = saved.cube().states();
     }
 

@@ -59,24 +59,37 @@ public final class ModelViews {
     /** Returns nothing if there is no such model, or if one of its tables is gone. */
     public Optional<ConnectorViewDefinition> find(
             ConnectorSession session, ConnectorMetadata hive, SchemaTableName name) {
-        return catalog.latest().models().stream()
-                .filter(saved -> saved.viewName().equals(name.getTableName()))
-                .findFirst()
-                .map(SavedModel::model)
-                .flatMap(model -> {
-                    Map<String, List<Column>> tables = new LinkedHashMap<>();
-                    tables.put(model.factAlias(), columns(session, hive, model.fact(), model.factAlias(), ""));
-                    model.joins()
-                            .forEach(join -> tables.put(
-                                    join.alias(), columns(session, hive, join.table(), join.alias(), join.id())));
-                    return tables.containsValue(List.of()) ? Optional.empty() : Optional.of(define(model, tables));
-                });
+        return model(name).flatMap(model -> {
+            Map<String, List<Column>> tables = new LinkedHashMap<>();
+            tables.put(model.factAlias(), columns(session, hive, model.fact(), model.factAlias(), ""));
+            model.joins()
+                    .forEach(join ->
+                            tables.put(join.alias(), columns(session, hive, join.table(), join.alias(), join.id())));
+            return tables.containsValue(List.of()) ? Optional.empty() : Optional.of(define(model, tables));
+        });
+    }
+
+    /** Returns the tables that a model's view reads, and none for any other name. */
+    public Set<SchemaTableName> tablesUnder(SchemaTableName name) {
+        return model(name).stream()
+                .flatMap(model -> model.tablesByAlias().values().stream())
+                .map(HiveTables::name)
+                .collect(toSet());
+    }
+
+    private Optional<Model> model(SchemaTableName name) {
+        return owns(name)
+                ? catalog.latest().models().stream()
+                        .filter(saved -> saved.viewName().equals(name.getTableName()))
+                        .findFirst()
+                        .map(SavedModel::model)
+                : Optional.empty();
     }
 
     private static List<Column> columns(
             ConnectorSession session, ConnectorMetadata hive, TableName table, String alias, String origin) {
-        HiveTableHandle handle = (HiveTableHandle) hive.getTableHandle(
-                session, new SchemaTableName(table.schema(), table.name()), Optional.empty(), Optional.empty());
+        HiveTableHandle handle = (HiveTableHandle)
+                hive.getTableHandle(session, HiveTables.name(table), Optional.empty(), Optional.empty());
         return handle == null
                 ? List.of()
                 : HiveTables.columns(handle)

@@ -1,7 +1,5 @@
 package io.trinokylin.plugin.match;
 
-import static io.trino.spi.expression.StandardFunctions.CAST_FUNCTION_NAME;
-import static io.trino.spi.type.IntegerType.INTEGER;
 import static java.util.Locale.ENGLISH;
 import static java.util.stream.Collectors.joining;
 
@@ -10,6 +8,7 @@ import io.trino.spi.type.TypeManager;
 import io.trinokylin.plugin.catalog.CubeView;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Exprs;
+import io.trinokylin.plugin.expr.Spelling;
 import io.trinokylin.plugin.query.Aggregation;
 import io.trinokylin.plugin.query.Aggregation.Aggregate;
 import io.trinokylin.plugin.query.StarQuery;
@@ -165,41 +164,7 @@ final class Advice {
     }
 
     private static String sql(Expr expression) throws NoMatch {
-        return spelt(expression).toString();
-    }
-
-    /** Returns an expression that prints as SQL, and fails for one that has no plain spelling. */
-    private static Expr spelt(Expr expression) throws NoMatch {
-        return switch (expression) {
-            case Expr.Field field -> new Expr.Field("", sql(field.relation(), field.name()), field.type());
-            case Expr.Literal literal ->
-                new Expr.Field(
-                        "",
-                        literal.type().equals(INTEGER) || literal.value().isNull()
-                                ? literal.toString()
-                                : "CAST(%s AS %s)"
-                                        .formatted(
-                                                Sql.string(literal.toString()),
-                                                literal.type().getDisplayName()),
-                        literal.type());
-            case Expr.Apply apply -> {
-                List<Expr> arguments = new ArrayList<>();
-                for (Expr argument : apply.arguments()) {
-                    arguments.add(spelt(argument));
-                }
-                if (!Exprs.printsAsSql(apply)) {
-                    throw new NoMatch(NoMatch.Stage.COLUMNS, "%s cannot be written back as SQL", apply.function());
-                }
-                yield apply.calls(CAST_FUNCTION_NAME)
-                        ? new Expr.Field(
-                                "",
-                                "CAST(%s AS %s)"
-                                        .formatted(
-                                                arguments.getFirst(),
-                                                apply.type().getDisplayName()),
-                                apply.type())
-                        : new Expr.Apply(apply.function(), arguments, apply.type());
-            }
-        };
+        return Spelling.of(expression, field -> sql(field.relation(), field.name()))
+                .orElseThrow(() -> new NoMatch(NoMatch.Stage.COLUMNS, "%s cannot be written back as SQL", expression));
     }
 }

@@ -6,11 +6,14 @@ import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.plugin.read.CubeSplit;
 import io.trinokylin.plugin.read.Rollup;
 import io.trinokylin.store.db.SavedCube;
+import io.trinokylin.store.log.LoggedQuery;
 import io.trinokylin.store.segment.DataFile;
+import io.trinokylin.store.segment.StoredTable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A fresh cube's answer to an aggregation. It is pinned: whatever is published later, the query reads these files. */
 public record CubeAnswer(
@@ -48,6 +51,15 @@ public record CubeAnswer(
                         .distinct()
                         .map(ids -> cube.cube().dimensionNames(ids).toString())
                         .toList());
+    }
+
+    public Stream<LoggedQuery.Read> cuboidsRead() {
+        return choices.stream()
+                .map(choice -> new StoredTable(
+                        choice.cuboid().dimensions(), choice.cuboid().states(), List.of()))
+                .distinct()
+                .map(table ->
+                        new LoggedQuery.Read(cube.id(), cube.cuboidOf(table).id()));
     }
 
     private static String abbreviate(List<String> items) {

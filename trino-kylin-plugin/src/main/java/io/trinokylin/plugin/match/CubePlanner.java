@@ -1,7 +1,5 @@
 package io.trinokylin.plugin.match;
 
-import io.trinokylin.plugin.scan.LookupKeys;
-
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Comparator.comparingDouble;
 import static java.util.Objects.requireNonNull;
@@ -24,11 +22,12 @@ import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.plugin.query.Wanted;
 import io.trinokylin.plugin.read.CubePageSource;
 import io.trinokylin.plugin.read.CubeSplit;
+import io.trinokylin.plugin.scan.LookupKeys;
 import io.trinokylin.plugin.source.Coverage;
 import io.trinokylin.plugin.source.Listing;
 import io.trinokylin.plugin.source.SourceLister;
 import io.trinokylin.plugin.source.SourceLister.Request;
-import io.trinokylin.plugin.storage.CuboidWriter;
+import io.trinokylin.store.lattice.ReadCost;
 import io.trinokylin.store.measure.State;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
@@ -48,16 +47,16 @@ import java.util.stream.Stream;
 /** Finds the cheapest fresh answer to an aggregation. The source is listed only for a cube that fits the query. */
 public final class CubePlanner {
     /** The coordinator reads top-N lists to prove them, so it reads only a few. */
-    private static final int MAX_PROVED_ROWS = 4 * CuboidWriter.ROW_GROUP_ROWS;
+    private static final int MAX_PROVED_ROWS = 4 * ReadCost.ROW_GROUP_ROWS;
 
     private final SourceLister lister;
     private final TypeManager types;
     private final CubePageSource.Factory rollups;
-private final LookupKeys lookupKeys;
+    private final LookupKeys lookupKeys;
 
     @Inject
     public CubePlanner(SourceLister lister, TypeManager types, CubePageSource.Factory rollups, LookupKeys lookupKeys) {
-this.lookupKeys = lookupKeys;
+        this.lookupKeys = lookupKeys;
         this.lister = lister;
         this.types = types;
         this.rollups = rollups;
@@ -175,12 +174,18 @@ this.lookupKeys = lookupKeys;
         Model model = cube.model();
         HiveTableHandle fact = lister.table(context.transaction(), context.session(), model.fact());
         LookupPruning unpruned = LookupPruning.none(binding, model, fact);
-if (HiveSessionProperties.isQueryPartitionFilterRequired(context.session())) {
-    requests(model, binding, unpruned).forEach(request -> context.hive().validateScan(context.session(), lister.handle(context.transaction(), context.session(), request)));
-}
-if (unpruned.partitions().isNone()) { return List.of(); }
-LookupPruning pruning = prune(context, cube, binding, fact);
-Set<Request> requests = requests(model, binding, pruning);
+        if (HiveSessionProperties.isQueryPartitionFilterRequired(context.session())) {
+            requests(model, binding, unpruned)
+                    .forEach(request -> context.hive()
+                            .validateScan(
+                                    context.session(),
+                                    lister.handle(context.transaction(), context.session(), request)));
+        }
+        if (unpruned.partitions().isNone()) {
+            return List.of();
+        }
+        LookupPruning pruning = prune(context, cube, binding, fact);
+        Set<Request> requests = requests(model, binding, pruning);
 
         Optional<Duration> grace = cube.cube().refresh().gracePeriod().map(Interval::typicalLength);
         Map<Request, Listing> recalled = new HashMap<>();
@@ -188,21 +193,28 @@ Set<Request> requests = requests(model, binding, pruning);
                 request -> lister.recall(request, age).ifPresent(listing -> recalled.put(request, listing))));
         if (!recalled.isEmpty()) {
             try {
-                return check(context, cube, binding, pruning, list(context, requests, recalled)); } catch (NoMatch outdated) {
+                return check(context, cube, binding, pruning, list(context, requests, recalled));
+            } catch (NoMatch outdated) {
                 // The segments may be newer than the listing, so only a new one can tell.
                 recalled.clear();
             }
         }
-        return check(context, cube, binding, pruning, list(context, requests, recalled)); }
+        return check(context, cube, binding, pruning, list(context, requests, recalled));
+    }
 
-/** With a grace period, one listing of everything serves more queries than many small ones would. */
-LookupPruning prune(QueryContext context, CubeView cube, Binding binding, HiveTableHandle fact) {
-    return cube.cube().refresh().gracePeriod().isPresent() ? LookupPruning.none(binding, cube.model(), fact) : LookupPruning.of(context.session(), cube, binding, fact, lookupKeys, types);
-}
+    /** With a grace period, one listing of everything serves more queries than many small ones would. */
+    LookupPruning prune(QueryContext context, CubeView cube, Binding binding, HiveTableHandle fact) {
+        return cube.cube().refresh().gracePeriod().isPresent()
+                ? LookupPruning.none(binding, cube.model(), fact)
+                : LookupPruning.of(context.session(), cube, binding, fact, lookupKeys, types);
+    }
 
-private static Set<Request> requests(Model model, Binding binding, LookupPruning pruning) {
-    return Stream.concat(Stream.of(new Request(model.fact(), pruning.partitions())), binding.joins(model).stream().map(join -> Request.all(join.table()))).collect(toImmutableSet());
-}
+    private static Set<Request> requests(Model model, Binding binding, LookupPruning pruning) {
+        return Stream.concat(
+                        Stream.of(new Request(model.fact(), pruning.partitions())),
+                        binding.joins(model).stream().map(join -> Request.all(join.table())))
+                .collect(toImmutableSet());
+    }
 
     private Map<Request, Listing> list(QueryContext context, Set<Request> requests, Map<Request, Listing> recalled) {
         List<Request> missing = requests.stream()
@@ -217,8 +229,9 @@ private static Set<Request> requests(Model model, Binding binding, LookupPruning
     }
 
     private List<SegmentView> check(
-            QueryContext context, CubeView cube, Binding binding, LookupPruning pruning, Map<Request, Listing> listings) throws NoMatch {
-Request factRequest = new Request(cube.model().fact(), pruning.partitions());
+            QueryContext context, CubeView cube, Binding binding, LookupPruning pruning, Map<Request, Listing> listings)
+            throws NoMatch {
+        Request factRequest = new Request(cube.model().fact(), pruning.partitions());
         ConnectorSession session = context.session();
         Model model = cube.model();
         List<SegmentView> segments =
@@ -229,10 +242,15 @@ Request factRequest = new Request(cube.model().fact(), pruning.partitions());
             String version =
                     requireNonNull(listings.get(Request.all(join.table()))).digest();
             LookupVersion pruner = pruning.snapshots().get(join);
-if (pruner != null && !pruner.holdsFor(version, layout)) {
-    throw new NoMatch(NoMatch.Stage.FRESHNESS, "lookup %s has changed since the last build. Run: cube-builder sync %s", join.table(), cube.saved().name());
-}
-for (SegmentView view : segments) { LookupVersion built = view.segment().lookups().get(join.id());
+            if (pruner != null && !pruner.holdsFor(version, layout)) {
+                throw new NoMatch(
+                        NoMatch.Stage.FRESHNESS,
+                        "lookup %s has changed since the last build. Run: cube-builder sync %s",
+                        join.table(),
+                        cube.saved().name());
+            }
+            for (SegmentView view : segments) {
+                LookupVersion built = view.segment().lookups().get(join.id());
                 if (built == null || !(join.frozen() || built.holdsFor(version, layout))) {
                     throw new NoMatch(
                             NoMatch.Stage.FRESHNESS,

@@ -1,28 +1,29 @@
 package io.trinokylin.plugin.match;
 
-import io.trinokylin.store.model.Column;
-import io.trinokylin.plugin.expr.Condition;
-import io.trino.spi.connector.ConnectorSession;
-import io.trinokylin.plugin.catalog.CubeView;
-import io.trino.spi.predicate.Domain;
-import io.trinokylin.plugin.expr.Expr;
-import java.util.HashMap;
+import static java.util.Comparator.comparing;
+
 import io.trino.plugin.hive.HiveColumnHandle;
 import io.trino.plugin.hive.HiveTableHandle;
-import io.trinokylin.plugin.source.HiveTables;
-import io.trinokylin.store.model.Join;
-import java.util.List;
-import io.trinokylin.plugin.scan.LookupJoin;
-import io.trinokylin.plugin.scan.LookupKeys;
-import io.trinokylin.store.segment.LookupVersion;
-import java.util.Map;
-import io.trinokylin.store.model.Model;
-import java.util.Optional;
-import io.trinokylin.store.segment.Segment;
-import io.trinokylin.plugin.catalog.SegmentView;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.TypeManager;
-import static java.util.Comparator.comparing;
+import io.trinokylin.plugin.catalog.CubeView;
+import io.trinokylin.plugin.catalog.SegmentView;
+import io.trinokylin.plugin.expr.Condition;
+import io.trinokylin.plugin.expr.Expr;
+import io.trinokylin.plugin.scan.LookupJoin;
+import io.trinokylin.plugin.scan.LookupKeys;
+import io.trinokylin.plugin.source.HiveTables;
+import io.trinokylin.store.model.Column;
+import io.trinokylin.store.model.Join;
+import io.trinokylin.store.model.Model;
+import io.trinokylin.store.segment.LookupVersion;
+import io.trinokylin.store.segment.Segment;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * Narrows the freshness check of a fact table that is partitioned by a foreign key, such as a date's, to the keys that the query's
@@ -37,22 +38,48 @@ record LookupPruning(TupleDomain<String> partitions, Map<Join, LookupVersion> sn
         return new LookupPruning(CubeMatcher.partitions(binding, model, fact), Map.of());
     }
 
-    static LookupPruning of(ConnectorSession session, CubeView cube, Binding binding, HiveTableHandle fact, LookupKeys keys, TypeManager types) {
+    static LookupPruning of(
+            ConnectorSession session,
+            CubeView cube,
+            Binding binding,
+            HiveTableHandle fact,
+            LookupKeys keys,
+            TypeManager types) {
         TupleDomain<String> partitions = none(binding, cube.model(), fact).partitions();
         Map<Join, LookupVersion> snapshots = new HashMap<>();
         for (Join join : binding.joins(cube.model())) {
             Column foreign = join.foreignKey().getFirst();
-            Optional<HiveColumnHandle> column = HiveTables.partitionColumn(fact, foreign.name()).filter(_ -> foreign.ofFact());
-            Optional<LookupVersion> newest = cube.segments().stream().map(SegmentView::segment).max(comparing(Segment::builtAt)).map(segment -> segment.lookups().get(join.id()));
-            if (column.isEmpty() || newest.isEmpty() || !join.derivable() || join.frozen() || join.keys().size() > 1 || !binding.inner().contains(join.alias())) {
+            Optional<HiveColumnHandle> column =
+                    HiveTables.partitionColumn(fact, foreign.name()).filter(_ -> foreign.ofFact());
+            Optional<LookupVersion> newest = cube.segments().stream()
+                    .map(SegmentView::segment)
+                    .max(comparing(Segment::builtAt))
+                    .map(segment -> segment.lookups().get(join.id()));
+            if (column.isEmpty()
+                    || newest.isEmpty()
+                    || !join.derivable()
+                    || join.frozen()
+                    || join.keys().size() > 1
+                    || !binding.inner().contains(join.alias())) {
                 continue;
             }
-            LookupJoin lookup = LookupJoin.of(join.alias(), join, List.of(new Expr.Field(foreign.alias(), foreign.name(), column.get().getType())), cube.columns(join.alias()), newest.get().snapshot(), types);
+            LookupJoin lookup = LookupJoin.of(
+                    join.alias(),
+                    join,
+                    List.of(new Expr.Field(
+                            foreign.alias(), foreign.name(), column.get().getType())),
+                    cube.columns(join.alias()),
+                    newest.get().snapshot(),
+                    types);
             List<Condition> conditions = binding.conditions().stream()
-                .filter(condition -> condition.expression() instanceof Expr.Field field && field.relation().equals(join.alias()) && lookup.columns().containsKey(field.name())
-                    && cube.columns(join.alias()).stream().anyMatch(known -> Routes.is(field, known)))
-                .toList();
-            Domain matching = conditions.isEmpty() ? Domain.all(column.get().getType()) : keys.matching(session, lookup, conditions);
+                    .filter(condition -> condition.expression() instanceof Expr.Field field
+                            && field.relation().equals(join.alias())
+                            && lookup.columns().containsKey(field.name())
+                            && cube.columns(join.alias()).stream().anyMatch(known -> Routes.is(field, known)))
+                    .toList();
+            Domain matching = conditions.isEmpty()
+                    ? Domain.all(column.get().getType())
+                    : keys.matching(session, lookup, conditions);
             if (!matching.isAll() && !matching.isNone()) {
                 partitions = partitions.intersect(TupleDomain.withColumnDomains(Map.of(foreign.name(), matching)));
                 snapshots.put(join, newest.get());

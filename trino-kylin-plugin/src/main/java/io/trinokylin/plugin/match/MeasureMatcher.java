@@ -36,7 +36,7 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
 /** Works out how a query's aggregates follow from a cube's states and dimensions. */
-final class MeasureMatcher {
+public final class MeasureMatcher {
     private static final Literal TRUE = Literal.of(BOOLEAN, true);
     private static final Literal FALSE = Literal.of(BOOLEAN, false);
 
@@ -280,7 +280,7 @@ final class MeasureMatcher {
     }
 
     /** Returns an argument without the casts that make no difference to a kind of state. */
-    private static Expr bare(StateKind kind, Expr argument) {
+    public static Expr bare(StateKind kind, Expr argument) {
         Expr bare = Exprs.unwiden(argument);
         if (!(bare instanceof Apply cast && cast.calls(CAST_FUNCTION_NAME))) {
             return bare;

@@ -46,8 +46,8 @@ public record PartPlanner(CubePlanner planner, SourceLister lister) {
         Model model = cube.model();
         Binding binding = Binding.of(query, model);
         HiveTableHandle fact = lister.table(context.transaction(), context.session(), model.fact());
-        SourceLister.Request request =
-                new SourceLister.Request(model.fact(), planner.prune(context, cube, binding, fact).partitions());
+        SourceLister.Request request = new SourceLister.Request(
+                model.fact(), planner.prune(context, cube, binding, fact).partitions());
         // The attempt at a whole answer has listed the table, unless the cube does not fit the query at all.
         Listing listing = context.listings().get(request);
         Optional<HiveColumnHandle> cut = model.time()

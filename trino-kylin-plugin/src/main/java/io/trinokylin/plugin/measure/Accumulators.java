@@ -1,7 +1,5 @@
 package io.trinokylin.plugin.measure;
 
-import java.util.function.IntPredicate;
-
 import static io.trino.spi.type.BooleanType.BOOLEAN;
 
 import com.google.inject.Inject;
@@ -15,6 +13,7 @@ import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.rollup.Comparisons;
 import io.trinokylin.store.measure.StoredState;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,13 +76,13 @@ public final class Accumulators {
 
     /** Returns which of the groups have had no value, or null if all have had one. */
     static boolean @Nullable [] unseen(int groups, IntPredicate seen) {
-    boolean[] nulls = null;
-    for (int index = 0; index < groups; index++) {
-        if (!seen.test(index)) {
-            nulls = nulls == null ? new boolean[groups] : nulls;
-            nulls[index] = true;
+        boolean[] nulls = null;
+        for (int index = 0; index < groups; index++) {
+            if (!seen.test(index)) {
+                nulls = nulls == null ? new boolean[groups] : nulls;
+                nulls[index] = true;
+            }
         }
-    }
-    return nulls;
+        return nulls;
     }
 }

@@ -1,12 +1,10 @@
 package io.trinokylin.plugin.measure;
 
-import org.jspecify.annotations.Nullable;
-import io.trino.spi.block.RunLengthEncodedBlock;
-
 import static io.trino.spi.type.BigintType.BIGINT;
 
 import io.trino.spi.block.Block;
 import io.trino.spi.block.Int128ArrayBlock;
+import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.type.Type;
 import io.trinokylin.plugin.rollup.Vector;
 import java.math.BigInteger;
@@ -14,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sums integers and decimals without ever overflowing, so that only a result that does not fit is an error. A state is
@@ -23,9 +22,9 @@ import java.util.List;
 final class ExactSumAccumulator implements Accumulator {
     private final boolean wide;
     private final long[][] digits;
-    
-/** Whether a value has left a group's lowest digit zero. Any other digit shows by itself that there was one. */
-private boolean[] seen = new boolean[0];
+
+    /** Whether a value has left a group's lowest digit zero. Any other digit shows by itself that there was one. */
+    private boolean[] seen = new boolean[0];
 
     /** Creates a sum of 64-bit values or, if wide, of 128-bit ones. */
     ExactSumAccumulator(boolean wide) {
@@ -96,48 +95,49 @@ private boolean[] seen = new boolean[0];
     @Override
     public void merge(int[] groups, List<Vector> state) {
         long[] values = state.getFirst().bits();
-long[] sums = digits[0];
-// With no branch in this loop, its cache misses overlap. The sign bits say afterwards what else is to be done.
-long overflows = 0;
-long zeros = 0;
-for (int row = 0; row < groups.length; row++) {
-    long before = sums[groups[row]];
-    long after = before + values[row];
-    sums[groups[row]] = after;
-    overflows |= (before ^ after) & (values[row] ^ after);
-    zeros |= (after - 1) & ~after;
-}
-if (overflows < 0) {
-    for (int row = 0; row < groups.length; row++) {
-        sums[groups[row]] -= values[row];
-    }
-    addDigits(0, groups, values);
-}
-if (zeros < 0) {
-    markSeen(groups, state.getFirst().nulls());
-}
-for (int place = 1; place < state.size(); place++) {
-    if (!(state.get(place).block() instanceof RunLengthEncodedBlock repeated && repeated.getValue().isNull(0))) {
-        addDigits(place, groups, state.get(place).bits());
-    }
-}
-}
-
-private void addDigits(int place, int[] groups, long[] values) {
-    for (int row = 0; row < groups.length; row++) {
-        addDigit(place, groups[row], values[row]);
-    }
-}
-
-private void markSeen(int[] groups, boolean @Nullable [] nulls) {
-    for (int row = 0; row < groups.length; row++) {
-        if (nulls == null || !nulls[row]) {
-            seen[groups[row]] = true;
+        long[] sums = digits[0];
+        // With no branch in this loop, its cache misses overlap. The sign bits say afterwards what else is to be done.
+        long overflows = 0;
+        long zeros = 0;
+        for (int row = 0; row < groups.length; row++) {
+            long before = sums[groups[row]];
+            long after = before + values[row];
+            sums[groups[row]] = after;
+            overflows |= (before ^ after) & (values[row] ^ after);
+            zeros |= (after - 1) & ~after;
+        }
+        if (overflows < 0) {
+            for (int row = 0; row < groups.length; row++) {
+                sums[groups[row]] -= values[row];
+            }
+            addDigits(0, groups, values);
+        }
+        if (zeros < 0) {
+            markSeen(groups, state.getFirst().nulls());
+        }
+        for (int place = 1; place < state.size(); place++) {
+            if (!(state.get(place).block() instanceof RunLengthEncodedBlock repeated
+                    && repeated.getValue().isNull(0))) {
+                addDigits(place, groups, state.get(place).bits());
+            }
         }
     }
-}
 
-private void addDigit(int place, int group, long value) {
+    private void addDigits(int place, int[] groups, long[] values) {
+        for (int row = 0; row < groups.length; row++) {
+            addDigit(place, groups[row], values[row]);
+        }
+    }
+
+    private void markSeen(int[] groups, boolean @Nullable [] nulls) {
+        for (int row = 0; row < groups.length; row++) {
+            if (nulls == null || !nulls[row]) {
+                seen[groups[row]] = true;
+            }
+        }
+    }
+
+    private void addDigit(int place, int group, long value) {
         if (value == 0) {
             return;
         }
@@ -157,15 +157,22 @@ private void addDigit(int place, int group, long value) {
         List<Vector> state = new ArrayList<>();
         for (long[] digit : digits) {
             if (digit.length == 0 && !state.isEmpty()) {
-    state.add(new Vector(BIGINT, RunLengthEncodedBlock.create(BIGINT, null, groups.length)));
-    continue;
-}
-long[] values = new long[groups.length]; for (int index = 0; index < groups.length; index++) {
+                state.add(new Vector(BIGINT, RunLengthEncodedBlock.create(BIGINT, null, groups.length)));
+                continue;
+            }
+            long[] values = new long[groups.length];
+            for (int index = 0; index < groups.length; index++) {
                 values[index] = groups[index] < digit.length ? digit[groups[index]] : 0;
             }
             state.add(new Vector(
                     BIGINT,
-                    Vector.toBlock(BIGINT, values, state.isEmpty() ? Accumulators.unseen(groups.length, index -> values[index] != 0 || seen[groups[index]]) : null)));
+                    Vector.toBlock(
+                            BIGINT,
+                            values,
+                            state.isEmpty()
+                                    ? Accumulators.unseen(
+                                            groups.length, index -> values[index] != 0 || seen[groups[index]])
+                                    : null)));
         }
         return state;
     }

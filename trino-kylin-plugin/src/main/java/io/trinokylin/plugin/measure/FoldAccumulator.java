@@ -56,7 +56,8 @@ class FoldAccumulator implements Accumulator {
     public List<Vector> state(int[] groups) {
         long[] bits = new long[groups.length];
         Arrays.setAll(bits, index -> values[groups[index]]);
-        return List.of(new Vector(type, Vector.toBlock(type, bits, Accumulators.unseen(groups.length, index -> seen[groups[index]]))));
+        return List.of(new Vector(
+                type, Vector.toBlock(type, bits, Accumulators.unseen(groups.length, index -> seen[groups[index]]))));
     }
 
     @Override

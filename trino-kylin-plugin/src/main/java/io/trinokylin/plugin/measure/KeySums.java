@@ -1,12 +1,14 @@
 package io.trinokylin.plugin.measure;
 
-import it.unimi.dsi.fastutil.ints.IntHeapPriorityQueue;
-
 import static java.util.Objects.requireNonNullElseGet;
 
+import com.google.common.math.LongMath;
+import io.trino.spi.StandardErrorCode;
+import io.trino.spi.TrinoException;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntHeapPriorityQueue;
 import java.util.Arrays;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -32,15 +34,17 @@ final class KeySums {
             if (left == NO_SUM || right == NO_SUM) {
                 return left == NO_SUM ? right : left;
             }
-            return floating
-                    ? Double.doubleToLongBits(Double.longBitsToDouble(left) + Double.longBitsToDouble(right))
-                    : term(Math.addExact(left, right));
+            if (floating) {
+                return Double.doubleToLongBits(Double.longBitsToDouble(left) + Double.longBitsToDouble(right));
+            }
+            long sum = LongMath.saturatedAdd(left, right);
+            return term(sum == left + right ? sum : NO_SUM);
         }
 
         /** Returns a source value as a sum. */
         long term(long bits) {
             if (bits == NO_SUM && !floating) {
-                throw new ArithmeticException("long overflow");
+                throw overflow();
             }
             return bits == NO_SUM ? 0 : bits;
         }
@@ -58,6 +62,12 @@ final class KeySums {
         long negate(long sum) {
             return floating ? Double.doubleToLongBits(0.0 - Double.longBitsToDouble(sum)) : -sum;
         }
+    }
+
+    static TrinoException overflow() {
+        return new TrinoException(
+                StandardErrorCode.NUMERIC_VALUE_OUT_OF_RANGE,
+                "A sum of a top_n measure has more than 18 digits, decimal places included. Sum a value with fewer, or remove the measure");
     }
 
     /** How many of the cut lists had a key, and the total of their floors. */
@@ -164,26 +174,27 @@ final class KeySums {
     }
 
     /** Cuts a list of entries down to the greatest, in order, and returns the greatest sum that it drops. Most cost one comparison. */
-private long keepGreatest(IntArrayList entries, int limit) {
-    IntHeapPriorityQueue best = new IntHeapPriorityQueue(limit + 1, (left, right) -> algebra.compare(sums[left], sums[right]));
-    for (int index = 0; index < entries.size(); index++) {
-        int entry = entries.getInt(index);
-        if (best.size() <= limit) {
-            best.enqueue(entry);
-        } else if (algebra.compare(sums[entry], sums[best.firstInt()]) > 0) {
-            best.dequeueInt();
-            best.enqueue(entry);
+    private long keepGreatest(IntArrayList entries, int limit) {
+        IntHeapPriorityQueue best =
+                new IntHeapPriorityQueue(limit + 1, (left, right) -> algebra.compare(sums[left], sums[right]));
+        for (int index = 0; index < entries.size(); index++) {
+            int entry = entries.getInt(index);
+            if (best.size() <= limit) {
+                best.enqueue(entry);
+            } else if (algebra.compare(sums[entry], sums[best.firstInt()]) > 0) {
+                best.dequeueInt();
+                best.enqueue(entry);
+            }
         }
+        long dropped = sums[best.dequeueInt()];
+        entries.size(limit);
+        for (int index = limit - 1; index >= 0; index--) {
+            entries.set(index, best.dequeueInt());
+        }
+        return dropped;
     }
-    long dropped = sums[best.dequeueInt()];
-    entries.size(limit);
-    for (int index = limit - 1; index >= 0; index--) {
-        entries.set(index, best.dequeueInt());
-    }
-    return dropped;
-}
 
-long bytes() {
+    long bytes() {
         return 100 + 12L * keys.length + (seen == null ? 0 : 48L * seen.size());
     }
 }

@@ -35,12 +35,29 @@ public final class TopAccumulator extends ObjectAccumulator<KeySums> {
 
     @Override
     public void add(int[] groups, List<Vector> arguments) {
-        long[] values = arguments.get(0).bits();
+        long[] values = bits(arguments.get(0));
         boolean[] nulls = arguments.get(0).nulls();
         int[] keys = coder.encode(arguments.get(1).block());
         for (int row = 0; row < groups.length; row++) {
             at(groups[row]).add(keys[row], nulls != null && nulls[row] ? KeySums.NO_SUM : algebra.term(values[row]));
         }
+    }
+
+    private static long[] bits(Vector values) {
+        if (Vector.fitsInBits(values.type())) {
+            return values.bits();
+        }
+        return IntStream.range(0, values.block().getPositionCount())
+                .mapToLong(row -> {
+                    Int128 digits = values.block().isNull(row)
+                            ? Int128.ZERO
+                            : (Int128) values.type().getObject(values.block(), row);
+                    if (digits.getHigh() != digits.getLow() >> 63) {
+                        throw KeySums.overflow();
+                    }
+                    return digits.getLow();
+                })
+                .toArray();
     }
 
     /**

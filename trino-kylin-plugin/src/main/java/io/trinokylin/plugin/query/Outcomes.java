@@ -1,5 +1,9 @@
 package io.trinokylin.plugin.query;
 
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Sets;
 import io.trino.spi.connector.ConnectorSession;
 import io.trinokylin.plugin.match.CubeAnswer;
@@ -19,7 +23,7 @@ public final class Outcomes {
             NoMatch reason, Optional<StarQuery> query, Optional<Aggregation> aggregation, Supplier<String> advice) {}
 
     private final Map<TableName, Miss> misses = new HashMap<>();
-    private final Map<TableName, CubeAnswer> answers = new HashMap<>();
+    private final ListMultimap<TableName, CubeAnswer> answers = ArrayListMultimap.create();
     private final Map<TableName, String> rawReads = new HashMap<>();
 
     /** Keeps the reason of the attempt that got furthest. */
@@ -36,7 +40,7 @@ public final class Outcomes {
     }
 
     synchronized void answered(CubeAnswer answer) {
-        answers.putIfAbsent(answer.cube().model().fact(), answer);
+        answers.put(answer.cube().model().fact(), answer);
     }
 
     synchronized void readRaw(TableName fact, String reason) {
@@ -47,20 +51,24 @@ public final class Outcomes {
         long start = session.getStart().toEpochMilli();
         return Sets.union(answers.keySet(), rawReads.keySet()).stream()
                 .map(fact -> {
-                    Optional<CubeAnswer> answer = Optional.ofNullable(answers.get(fact));
-                    Optional<String> shape = missOn(fact)
+                    Optional<CubeAnswer> answer = answers.get(fact).stream().findFirst();
+                    Optional<Map.Entry<StarQuery, Aggregation>> asked = missOn(fact)
                             .filter(_ -> rawReads.containsKey(fact))
                             .flatMap(miss -> miss.query()
                                     .flatMap(query ->
-                                            miss.aggregation().map(aggregation -> Shapes.of(query, aggregation))))
-                            .or(() -> answer.map(found -> Shapes.of(found.query(), found.aggregation())));
+                                            miss.aggregation().map(aggregation -> Map.entry(query, aggregation))))
+                            .or(() -> answer.map(found -> Map.entry(found.query(), found.aggregation())));
                     return new LoggedQuery(
                             session.getQueryId(),
                             fact,
                             start,
                             System.currentTimeMillis() - start,
-                            shape,
+                            asked.map(offer -> Shapes.of(offer.getKey(), offer.getValue())),
+                            asked.map(offer -> Demands.of(offer.getKey(), offer.getValue(), false)),
                             answer.map(CubeAnswer::describeCuboids),
+                            answer.map(_ -> answers.get(fact).stream()
+                                    .flatMap(CubeAnswer::cuboidsRead)
+                                    .collect(toSet())),
                             Optional.ofNullable(rawReads.get(fact)));
                 })
                 .toList();

@@ -37,6 +37,7 @@ import io.trinokylin.plugin.match.CubePlanner;
 import io.trinokylin.plugin.read.CubeHandle;
 import io.trinokylin.plugin.read.OutputColumn;
 import io.trinokylin.plugin.source.HiveTables;
+import io.trinokylin.store.task.Task;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -57,6 +58,7 @@ public final class Pushdown {
     private final CubePlanner planner;
     private final PluginAlone alone;
     private final Caller caller;
+    private final boolean surveying;
 
     public Pushdown(ConnectorSession session, QueryContext context, CubePlanner planner, PluginAlone alone) {
         this.session = session;
@@ -64,6 +66,8 @@ public final class Pushdown {
         this.planner = planner;
         this.alone = alone;
         this.caller = KylinSessionProperties.caller(session);
+        this.surveying = session.getIdentity().getExtraCredentials().containsKey(Task.SURVEY)
+                && KylinSessionProperties.wanted(session).kind() == Wanted.Kind.GROUPS;
         context.offered(caller != Caller.TRINO);
     }
 
@@ -71,14 +75,20 @@ public final class Pushdown {
     private Optional<StarHandle> star(ConnectorTableHandle table) {
         if (table instanceof HiveTableHandle hive
                 && caller != Caller.TRINO_AFTER_ADD_ON
-// A part is worth looking for only if a cube has fitted the query well enough to be checked for freshness.
-&& !(KylinSessionProperties.partWanted(session) && context.listings().isEmpty()) && context.cubesUsing(HiveTables.name(hive)).stream()
-                        .anyMatch(cube -> cube.offers(
-                                KylinSessionProperties.wanted(session).kind()))) {
+                // A part is worth looking for only if a cube has fitted the query well enough to be checked for
+                // freshness.
+                && !(KylinSessionProperties.partWanted(session)
+                        && context.listings().isEmpty())
+                && (surveying
+                        || context.cubesUsing(HiveTables.name(hive)).stream()
+                                .anyMatch(cube -> cube.offers(
+                                        KylinSessionProperties.wanted(session).kind())))) {
             return Optional.of(new StarHandle(
                     StarQuery.of(hive),
                     List.copyOf(context.hive().getColumnHandles(session, hive).values()),
-                    caller == Caller.ADD_ON ? Optional.empty() : Optional.of(new RawScan(hive, List.of(), List.of()))));
+                    caller == Caller.ADD_ON || surveying
+                            ? Optional.empty()
+                            : Optional.of(new RawScan(hive, List.of(), List.of()))));
         }
         return table instanceof StarHandle star ? Optional.of(star) : Optional.empty();
     }
@@ -251,9 +261,7 @@ public final class Pushdown {
         return star(table)
                 .filter(_ -> groupingSets.size() == 1)
                 .flatMap(star -> Aggregation.from(groupBy, calls, assignments, KylinSessionProperties.wanted(session))
-                        .flatMap(aggregation -> BuildTables.owns(star.tableName())
-                                ? Optional.<KylinHandle>of(CapturedHandle.of(star.query(), aggregation))
-                                : answer(star.query(), aggregation)))
+                        .flatMap(aggregation -> accept(star, aggregation)))
                 .map(handle -> {
                     List<Assignment> outputs = handle.columns().stream()
                             .map(OutputColumn.class::cast)
@@ -271,6 +279,15 @@ public final class Pushdown {
                 });
     }
 
+    private Optional<? extends KylinHandle> accept(StarHandle star, Aggregation aggregation) {
+        if (BuildTables.owns(star.tableName())) {
+            return Optional.of(CapturedHandle.of(star.query(), aggregation));
+        }
+        return surveying
+                ? Optional.of(CapturedHandle.demandOf(star.query(), aggregation))
+                : answer(star.query(), aggregation);
+    }
+
     private Optional<CubeHandle> answer(StarQuery query, Aggregation aggregation) {
         if (!KylinSessionProperties.partWanted(session)) {
             return planner.answer(context, query, aggregation).map(CubeHandle::of);
@@ -282,6 +299,11 @@ public final class Pushdown {
 
     public void validateScan(ConnectorTableHandle table) {
         if (table instanceof StarHandle star) {
+            if (surveying) {
+                throw new TrinoException(
+                        NOT_SUPPORTED,
+                        "without the planner add-on, Trino offers the connector no aggregation of this shape");
+            }
             RawScan raw = star.raw()
                     .orElseThrow(() -> new TrinoException(
                             NOT_SUPPORTED,
@@ -291,7 +313,8 @@ public final class Pushdown {
             validateScan(raw.table());
         } else if (table instanceof CubeHandle cube) {
             context.outcomes().answered(cube.answer());
-        } else if (table instanceof HiveTableHandle hive) {
+        } else if (table instanceof HiveTableHandle hive && !BuildTables.isTask(session)) {
+            // A task needs no partition filter. One with a false token gets no splits.
             context.hive().validateScan(session, hive);
             context.checkRawRead(
                     HiveTables.name(hive),

@@ -6,6 +6,7 @@ import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.SchemaTableName;
 import io.trinokylin.plugin.KylinHandle;
 import io.trinokylin.plugin.alone.RawScan;
+import io.trinokylin.plugin.source.HiveTables;
 import io.trinokylin.store.model.TableName;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +20,7 @@ public record StarHandle(StarQuery query, List<ColumnHandle> columns, Optional<R
     @Override
     public SchemaTableName tableName() {
         TableName first = query.sources().getFirst().table();
-        return new SchemaTableName(first.schema(), first.name());
+        return HiveTables.name(first);
     }
 
     public StarHandle withRaw(RawScan scan) {

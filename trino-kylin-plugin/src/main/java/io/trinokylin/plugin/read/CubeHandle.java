@@ -14,6 +14,7 @@ import io.trinokylin.plugin.KylinHandle;
 import io.trinokylin.plugin.match.CubeAnswer;
 import io.trinokylin.plugin.match.PartPlanner;
 import io.trinokylin.plugin.query.Wanted;
+import io.trinokylin.plugin.source.HiveTables;
 import io.trinokylin.store.model.TableName;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +76,7 @@ public final class CubeHandle implements KylinHandle {
     @Override
     public SchemaTableName tableName() {
         TableName fact = answer().cube().model().fact();
-        return new SchemaTableName(fact.schema(), fact.name());
+        return HiveTables.name(fact);
     }
 
     @Override

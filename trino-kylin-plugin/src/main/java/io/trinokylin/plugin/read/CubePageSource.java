@@ -65,7 +65,7 @@ public final class CubePageSource extends RowGroupPageSource {
     private final TypeOperators operators;
     private final ConnectorSession session;
     private final CubeSplit split;
-    
+
     private final List<OutputColumn> columns;
     private final MemoryContext memory;
     private final Groups groups;
@@ -80,10 +80,10 @@ public final class CubePageSource extends RowGroupPageSource {
             List<OutputColumn> columns,
             MemoryContext memory) {
         super(rowGroups);
-this.operators = services.types().getTypeOperators();
+        this.operators = services.types().getTypeOperators();
         this.session = session;
         this.split = split;
-        
+
         this.columns = columns;
         this.memory = memory;
         this.groups = new Groups(services, split, rowGroups);
@@ -131,6 +131,4 @@ this.operators = services.types().getTypeOperators();
                                 .map(column -> Rows.compact(groups.column(column, page)))
                                 .toArray(Block[]::new));
     }
-
-    
 }

@@ -33,7 +33,8 @@ final class DetailPageSource extends RowGroupPageSource {
                 }
             }
             int[] taken = positions.toIntArray();
-return new Page(taken.length,
+            return new Page(
+                    taken.length,
                     blocks.stream()
                             .map(block -> Rows.compact(Rows.gather(block, taken)))
                             .toArray(Block[]::new));
@@ -58,6 +59,4 @@ return new Page(taken.length,
         }
         return null;
     }
-
-    
 }

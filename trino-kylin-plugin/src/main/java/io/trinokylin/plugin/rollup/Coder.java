@@ -54,7 +54,7 @@ public final class Coder implements Numbered {
     }
 
     @Override
-public int size() {
+    public int size() {
         return values.getPositionCount();
     }
 
@@ -72,9 +72,10 @@ public int size() {
 
     public int[] encode(Block block) {
         if (objects == null && block instanceof ValueBlock plain && !plain.mayHaveNull()) {
-    return encodeBits(plain);
-}
-int[] codes = new int[block.getPositionCount()]; if (codes.length == 0) {
+            return encodeBits(plain);
+        }
+        int[] codes = new int[block.getPositionCount()];
+        if (codes.length == 0) {
             return codes;
         }
         switch (block) {
@@ -90,16 +91,16 @@ int[] codes = new int[block.getPositionCount()]; if (codes.length == 0) {
     }
 
     private int[] encodeBits(ValueBlock block) {
-    int[] codes = longs.getAll(new Vector(type, block).bits());
-    for (int row = 0; row < codes.length; row++) {
-        if (codes[row] == LongIndex.ABSENT) {
-            codes[row] = code(block, row);
+        int[] codes = longs.getAll(new Vector(type, block).bits());
+        for (int row = 0; row < codes.length; row++) {
+            if (codes[row] == LongIndex.ABSENT) {
+                codes[row] = code(block, row);
+            }
         }
+        return codes;
     }
-    return codes;
-}
 
-/** Looks each entry up once for as long as blocks keep coming with the same dictionary. */
+    /** Looks each entry up once for as long as blocks keep coming with the same dictionary. */
     @SuppressWarnings("ReferenceEquality")
     private void encodeDictionary(DictionaryBlock block, int[] codes) {
         ValueBlock entries = block.getDictionary();

@@ -1,5 +1,6 @@
 package io.trinokylin.plugin.rollup;
 
+import com.google.common.primitives.ImmutableIntArray;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.Arrays;
 import java.util.List;
@@ -15,7 +16,7 @@ public final class GroupTable {
     private static final int SORT_BUCKETS = 1 << 16;
 
     /** A column to sort by, with the rank of each of its codes, which is below the given count. */
-    public record Order(int column, int[] ranks, int count) {}
+    public record Order(int column, ImmutableIntArray ranks, int count) {}
 
     private final List<? extends Numbered> coders;
     private Packing packing;
@@ -55,20 +56,20 @@ public final class GroupTable {
 
     private void addDirect(long[] packed, int[] groups) {
         int[] table = slots;
-// This loop has no branch to mispredict, so its cache misses overlap.
-for (int row = 0; row < groups.length; row++) {
-    groups[row] = table[(int) packed[row]] - 1;
-}
-for (int row = 0; row < groups.length; row++) {
-    if (groups[row] < 0) {
-        int slot = (int) packed[row];
-        if (table[slot] == 0) {
-            keys[size] = slot;
-            table[slot] = ++size;
+        // This loop has no branch to mispredict, so its cache misses overlap.
+        for (int row = 0; row < groups.length; row++) {
+            groups[row] = table[(int) packed[row]] - 1;
         }
-        groups[row] = table[slot] - 1;
-    }
-}
+        for (int row = 0; row < groups.length; row++) {
+            if (groups[row] < 0) {
+                int slot = (int) packed[row];
+                if (table[slot] == 0) {
+                    keys[size] = slot;
+                    table[slot] = ++size;
+                }
+                groups[row] = table[slot] - 1;
+            }
+        }
     }
 
     private void addNarrow(long[] packed, int[] groups) {
@@ -128,7 +129,7 @@ for (int row = 0; row < groups.length; row++) {
     }
 
     /** Returns the groups in order. */
-public int[] sort(List<Order> ranks) {
+    public int[] sort(List<Order> ranks) {
         int[] order = new int[size];
         Arrays.setAll(order, group -> group);
         // A stable counting sort on each run of columns, last first. A run is as long as keeps its counters in the
@@ -141,9 +142,9 @@ public int[] sort(List<Order> ranks) {
             }
             int[] digits = new int[size];
             for (Order by : ranks.subList(start, end)) {
-                int[] rank = by.ranks();
+                ImmutableIntArray rank = by.ranks();
                 for (int group = 0; by.count() > 1 && group < size; group++) {
-                    digits[group] = digits[group] * by.count() + rank[packing.unpack(keys, group, by.column())];
+                    digits[group] = digits[group] * by.count() + rank.get(packing.unpack(keys, group, by.column()));
                 }
             }
             order = countingSort(order, digits, (int) buckets);

@@ -24,22 +24,22 @@ public final class LongIndex {
     }
 
     /** Returns the position of each key. */
-public int[] getAll(long[] keys) {
-    int[] positions = new int[keys.length];
-    int[] window = direct;
-    long first = base;
-    // This loop makes no call, so its cache misses overlap.
-    for (int row = 0; row < keys.length; row++) {
-        long offset = keys[row] - first;
-        positions[row] = offset >= 0 && offset < window.length ? window[(int) offset] - 1 : ABSENT;
+    public int[] getAll(long[] keys) {
+        int[] positions = new int[keys.length];
+        int[] window = direct;
+        long first = base;
+        // This loop makes no call, so its cache misses overlap.
+        for (int row = 0; row < keys.length; row++) {
+            long offset = keys[row] - first;
+            positions[row] = offset >= 0 && offset < window.length ? window[(int) offset] - 1 : ABSENT;
+        }
+        for (int row = 0; !hashed.isEmpty() && row < keys.length; row++) {
+            positions[row] = positions[row] == ABSENT ? get(keys[row]) : positions[row];
+        }
+        return positions;
     }
-    for (int row = 0; !hashed.isEmpty() && row < keys.length; row++) {
-        positions[row] = positions[row] == ABSENT ? get(keys[row]) : positions[row];
-    }
-    return positions;
-}
 
-private boolean isDirect(long key) {
+    private boolean isDirect(long key) {
         return Long.compareUnsigned(key - base, direct.length) < 0;
     }
 
@@ -52,7 +52,9 @@ private boolean isDirect(long key) {
         size++;
         least = Math.min(least, key);
         greatest = Math.max(greatest, key);
-        if (!isDirect(key) && Long.compareUnsigned(greatest - least, Math.min(DIRECT_LIMIT, (long) size * MOST_SLOTS_PER_KEY)) < 0) {
+        if (!isDirect(key)
+                && Long.compareUnsigned(greatest - least, Math.min(DIRECT_LIMIT, (long) size * MOST_SLOTS_PER_KEY))
+                        < 0) {
             widen((int) (greatest - least) + 1);
         }
         put(key, position);

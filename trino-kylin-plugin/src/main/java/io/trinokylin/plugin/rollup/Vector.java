@@ -135,13 +135,13 @@ public final class Vector {
                 int[] ids = dictionary.getRawIds();
                 int offset = dictionary.getRawIdsOffset();
                 ValueBlock entries = dictionary.getDictionary();
-if (entries.getPositionCount() < values.length) {
-    long[] unpacked = unpack(entries);
-    for (int row = 0; row < values.length; row++) {
-        values[row] = unpacked[ids[offset + row]];
-    }
-    break;
-}
+                if (entries.getPositionCount() < values.length) {
+                    long[] unpacked = unpack(entries);
+                    for (int row = 0; row < values.length; row++) {
+                        values[row] = unpacked[ids[offset + row]];
+                    }
+                    break;
+                }
                 for (int row = 0; row < values.length; row++) {
                     values[row] = bitsAt(type, entries, ids[offset + row]);
                 }

@@ -42,9 +42,9 @@ public final class KeyIndex {
         int[] found = new int[first.getPositionCount()];
         if (isNumber(key)) {
             int[] matches = byNumber.getAll(key.getFirst().bits());
-boolean[] nulls = key.getFirst().nulls();
-for (int row = 0; row < found.length; row++) {
-    found[row] = matches[row] == LongIndex.ABSENT || (nulls != null && nulls[row]) ? rows : matches[row];
+            boolean[] nulls = key.getFirst().nulls();
+            for (int row = 0; row < found.length; row++) {
+                found[row] = matches[row] == LongIndex.ABSENT || (nulls != null && nulls[row]) ? rows : matches[row];
             }
         } else if (key.size() == 1 && first.getUnderlyingValueBlock().getPositionCount() < found.length) {
             int[] byEntry = find(List.of(new Vector(key.getFirst().type(), first.getUnderlyingValueBlock())));

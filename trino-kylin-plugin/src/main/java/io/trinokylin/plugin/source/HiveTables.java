@@ -11,6 +11,7 @@ import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.Constraint;
+import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.NullableValue;
 import io.trino.spi.predicate.TupleDomain;
@@ -29,6 +30,10 @@ public final class HiveTables {
 
     public static TableName name(HiveTableHandle table) {
         return new TableName(table.getSchemaName(), table.getTableName());
+    }
+
+    public static SchemaTableName name(TableName table) {
+        return new SchemaTableName(table.schema(), table.name());
     }
 
     /** Returns the visible columns, in the table's order. */

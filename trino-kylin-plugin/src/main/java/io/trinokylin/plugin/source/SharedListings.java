@@ -1,13 +1,14 @@
 package io.trinokylin.plugin.source;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import static io.airlift.concurrent.MoreFutures.getFutureValue;
+
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import static io.airlift.concurrent.MoreFutures.getFutureValue;
 
 /**
  * Lets the queries of a dashboard share one listing. A query takes only a listing that began after it did, so it misses no change that
@@ -40,7 +41,8 @@ final class SharedListings<K> {
                 return run(key, mine, forAll);
             }
             // Another query's failure, such as its being cancelled, is not this one's.
-            Optional<Listing> listed = getFutureValue(other.listing().handle((listing, _) -> Optional.ofNullable(listing)));
+            Optional<Listing> listed =
+                    getFutureValue(other.listing().handle((listing, _) -> Optional.ofNullable(listing)));
             if (listed.isPresent() && other.began().isAfter(queryStart)) {
                 return listed.get();
             }

@@ -1,17 +1,14 @@
 package io.trinokylin.plugin.source;
 
-import com.google.common.collect.Collections2;
-import io.trino.plugin.hive.HiveTransactionHandle;
-import java.util.function.Supplier;
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
-
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.airlift.concurrent.MoreFutures.getFutureValue;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Collections2;
 import com.google.common.collect.Maps;
 import com.google.inject.Inject;
 import io.trino.hive.formats.HiveClassNames;
@@ -20,12 +17,14 @@ import io.trino.plugin.hive.HiveConfig;
 import io.trino.plugin.hive.HiveSessionProperties;
 import io.trino.plugin.hive.HiveSplit;
 import io.trino.plugin.hive.HiveTableHandle;
+import io.trino.plugin.hive.HiveTransactionHandle;
 import io.trino.plugin.hive.HiveTransactionManager;
 import io.trino.plugin.hive.TransactionalMetadata;
 import io.trino.plugin.hive.orc.OrcReaderConfig;
 import io.trino.plugin.hive.util.AcidTables;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitManager;
@@ -33,7 +32,6 @@ import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.DynamicFilterSnapshot;
-import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.predicate.TupleDomain;
 import io.trinokylin.store.model.TableName;
 import io.trinokylin.store.segment.Layout;
@@ -49,6 +47,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Lists tables through Hive's own split manager, so with whatever caches the catalog is configured with. */
 public final class SourceLister {
@@ -63,10 +62,10 @@ public final class SourceLister {
     }
 
     /** The metastore and the storage may answer each user differently. */
-private record Asked(Request request, String user) {}
+    private record Asked(Request request, String user) {}
 
-private final SharedListings<Asked> shared = new SharedListings<>();
-private final ConnectorSplitManager splits;
+    private final SharedListings<Asked> shared = new SharedListings<>();
+    private final ConnectorSplitManager splits;
     private final HiveTransactionManager transactions;
     private final String configuredSettings;
     private final Cache<Request, Listing> remembered = CacheBuilder.newBuilder()
@@ -94,8 +93,8 @@ private final ConnectorSplitManager splits;
     /** Returns the table, provided that its files tell whether its rows have changed. */
     public HiveTableHandle table(ConnectorTransactionHandle transaction, ConnectorSession session, TableName name) {
         TransactionalMetadata hive = transactions.get(transaction, session.getIdentity());
-        HiveTableHandle table = (HiveTableHandle) hive.getTableHandle(
-                session, new SchemaTableName(name.schema(), name.name()), Optional.empty(), Optional.empty());
+        HiveTableHandle table = (HiveTableHandle)
+                hive.getTableHandle(session, HiveTables.name(name), Optional.empty(), Optional.empty());
         if (table == null) {
             throw new TrinoException(
                     StandardErrorCode.TABLE_NOT_FOUND,
@@ -144,29 +143,54 @@ private final ConnectorSplitManager splits;
     }
 
     /** Lists all the requests at the same time. Those of partitioned tables, which take many calls, are shared with other queries. */
-public Map<Request, Listing> list(ConnectorTransactionHandle transaction, ConnectorSession session, Collection<Request> requests) {
-    Set<Request> partitioned = requests.stream().filter(request -> !table(transaction, session, request.table()).getPartitionColumns().isEmpty()).collect(toImmutableSet());
-    return list(transaction, session, Collections2.filter(requests, request -> !partitioned.contains(request)),
-        () -> Maps.toMap(partitioned, request -> shared.get(new Asked(request, session.getUser()), session.getStart(), () -> listOne(transaction, session, request), () -> listAnew(session, request))));
-}
-
-/** Lists in a transaction of its own, which has nothing cached. */
-private Listing listAnew(ConnectorSession session, Request request) {
-    ConnectorTransactionHandle transaction = new HiveTransactionHandle(true);
-    transactions.begin(transaction);
-    try {
-        return listOne(transaction, session, request);
-    } finally {
-        transactions.rollback(transaction);
+    public Map<Request, Listing> list(
+            ConnectorTransactionHandle transaction, ConnectorSession session, Collection<Request> requests) {
+        Set<Request> partitioned = requests.stream()
+                .filter(request -> !table(transaction, session, request.table())
+                        .getPartitionColumns()
+                        .isEmpty())
+                .collect(toImmutableSet());
+        return list(
+                transaction,
+                session,
+                Collections2.filter(requests, request -> !partitioned.contains(request)),
+                () -> Maps.toMap(
+                        partitioned,
+                        request -> shared.get(
+                                new Asked(request, session.getUser()),
+                                session.getStart(),
+                                () -> listOne(transaction, session, request),
+                                () -> listAnew(session, request))));
     }
-}
 
-public Listing listOne(ConnectorTransactionHandle transaction, ConnectorSession session, Request request) {
-    return requireNonNull(list(transaction, session, List.of(request), Map::of).get(request));
-}
+    /** Lists in a transaction of its own, which has nothing cached. */
+    private Listing listAnew(ConnectorSession session, Request request) {
+        ConnectorTransactionHandle transaction = new HiveTransactionHandle(true);
+        transactions.begin(transaction);
+        try {
+            ConnectorMetadata hive = transactions.get(transaction, session.getIdentity());
+            hive.beginQuery(session);
+            try {
+                return listOne(transaction, session, request);
+            } finally {
+                hive.cleanupQuery(session);
+            }
+        } finally {
+            transactions.rollback(transaction);
+        }
+    }
 
-/** Starts the requests, makes other listings while Hive works on them, and returns all. */
-private Map<Request, Listing> list(ConnectorTransactionHandle transaction, ConnectorSession session, Collection<Request> requests, Supplier<Map<Request, Listing>> others) {
+    public Listing listOne(ConnectorTransactionHandle transaction, ConnectorSession session, Request request) {
+        return requireNonNull(
+                list(transaction, session, List.of(request), Map::of).get(request));
+    }
+
+    /** Starts the requests, makes other listings while Hive works on them, and returns all. */
+    private Map<Request, Listing> list(
+            ConnectorTransactionHandle transaction,
+            ConnectorSession session,
+            Collection<Request> requests,
+            Supplier<Map<Request, Listing>> others) {
         long start = System.nanoTime();
         TransactionalMetadata hive = transactions.get(transaction, session.getIdentity());
         Map<Request, HiveTableHandle> tables = Maps.toMap(requests, request -> handle(transaction, session, request));
@@ -180,8 +204,14 @@ private Map<Request, Listing> list(ConnectorTransactionHandle transaction, Conne
                 firstBatches.put(request, source.getNextBatch(BATCH_SIZE, DynamicFilterSnapshot.EMPTY));
             });
             Map<Request, Listing> listings = new HashMap<>(others.get());
-firstBatches.forEach((request, batch) -> listings.put(request, drain(requireNonNull(sources.get(request)), batch, new FileVersions(hive.getMetastore(), requireNonNull(tables.get(request))), start)));
-return listings;
+            firstBatches.forEach((request, batch) -> listings.put(
+                    request,
+                    drain(
+                            requireNonNull(sources.get(request)),
+                            batch,
+                            new FileVersions(hive.getMetastore(), requireNonNull(tables.get(request))),
+                            start)));
+            return listings;
         } finally {
             sources.values().forEach(ConnectorSplitSource::close);
         }

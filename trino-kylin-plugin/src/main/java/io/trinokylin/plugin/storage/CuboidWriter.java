@@ -1,5 +1,8 @@
 package io.trinokylin.plugin.storage;
 
+import static com.google.common.base.Throwables.getRootCause;
+import static io.trinokylin.store.lattice.ReadCost.ROW_GROUP_ROWS;
+
 import io.airlift.units.DataSize;
 import io.trino.filesystem.Location;
 import io.trino.parquet.writer.ParquetSchemaConverter;
@@ -14,6 +17,7 @@ import io.trinokylin.store.Ids;
 import io.trinokylin.store.segment.DataFile;
 import io.trinokylin.store.segment.Segment;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -23,14 +27,13 @@ import org.joda.time.DateTimeZone;
 
 /** Writes one cuboid file. Row groups are small, because they are the unit of pruning and of caching. */
 public final class CuboidWriter {
-    public static final int ROW_GROUP_ROWS = 32_768;
 
     private static final ParquetWriterOptions OPTIONS = ParquetWriterOptions.builder()
             .setMaxRowGroupRowCount(ROW_GROUP_ROWS)
             .setMaxBlockSize(DataSize.of(16, DataSize.Unit.MEGABYTE))
             // The first page decides whether a column gets a dictionary, and trying one on sums is slow.
-.setMaxPageValueCount(ROW_GROUP_ROWS / 4)
-.setBatchSize(ROW_GROUP_ROWS / 8)
+            .setMaxPageValueCount(ROW_GROUP_ROWS / 4)
+            .setBatchSize(ROW_GROUP_ROWS / 8)
             .build();
 
     private CuboidWriter() {}
@@ -71,10 +74,11 @@ public final class CuboidWriter {
                     .newOutputFile(location.appendSuffix(Checksums.SUFFIX))
                     .createOrOverwrite(output.checksums());
             return new DataFile(directory, name, rows, output.count());
-        } catch (IOException e) {
+        } catch (IOException | UncheckedIOException e) {
             throw new TrinoException(
                     KylinErrorCode.KYLIN_STORAGE_ERROR,
-                    "Cannot write cuboid file %s: %s".formatted(location, e.getMessage()),
+                    "Cannot write cuboid file %s: %s"
+                            .formatted(location, getRootCause(e).getMessage()),
                     e);
         }
     }

@@ -1,11 +1,6 @@
 package io.trinokylin.plugin.storage;
 
 import static io.trino.spi.type.BigintType.BIGINT;
-import io.trino.spi.block.Block;
-import io.trino.spi.block.RunLengthEncodedBlock;
-
-import org.apache.parquet.column.statistics.Statistics;
-
 import static io.trino.spi.type.BooleanType.BOOLEAN;
 
 import io.trino.memory.context.AggregatedMemoryContext;
@@ -24,7 +19,9 @@ import io.trino.parquet.metadata.PrunedBlockMetadata;
 import io.trino.parquet.predicate.TupleDomainParquetPredicate;
 import io.trino.parquet.reader.ParquetReader;
 import io.trino.parquet.reader.RowGroupInfo;
+import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
+import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.type.Type;
@@ -38,6 +35,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.schema.MessageType;
 import org.joda.time.DateTimeZone;
 
@@ -88,10 +86,13 @@ public final class Footer {
     }
 
     private static ColumnChunkMetadata chunk(BlockMetadata rowGroup, Expr.Field column) {
-    return rowGroup.columns().stream().filter(candidate -> candidate.getPath().toArray()[0].equals(column.name())).findFirst().orElseThrow();
-}
+        return rowGroup.columns().stream()
+                .filter(candidate -> candidate.getPath().toArray()[0].equals(column.name()))
+                .findFirst()
+                .orElseThrow();
+    }
 
-/** Decodes one column of one row group. */
+    /** Decodes one column of one row group. */
     Block read(ParquetDataSource source, ParquetReaderOptions options, int rowGroup, Expr.Field column)
             throws IOException {
         MessageType schema = metadata.getSchema();
@@ -107,10 +108,10 @@ public final class Footer {
                 block.fileRowCountOffset(),
                 Optional.empty());
         Statistics<?> statistics = chunk(block, column).getStatistics();
-if (stored.equals(BIGINT) && statistics != null && statistics.getNumNulls() == block.rowCount()) {
-    return RunLengthEncodedBlock.create(stored, null, rows(rowGroup));
-}
-BlockBuilder values = stored.createBlockBuilder(null, rows(rowGroup));
+        if (stored.equals(BIGINT) && statistics != null && statistics.getNumNulls() == block.rowCount()) {
+            return RunLengthEncodedBlock.create(stored, null, rows(rowGroup));
+        }
+        BlockBuilder values = stored.createBlockBuilder(null, rows(rowGroup));
         try (ParquetReader reader = new ParquetReader(
                 Optional.ofNullable(metadata.getCreatedBy()),
                 List.of(new Column(column.name(), field)),

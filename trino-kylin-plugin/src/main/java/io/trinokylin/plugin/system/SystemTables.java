@@ -3,17 +3,16 @@ package io.trinokylin.plugin.system;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
 import static io.trino.spi.type.VarcharType.VARCHAR;
-import static java.util.stream.Collectors.toSet;
+import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.Multimap;
 import com.google.inject.Inject;
 import io.trino.spi.connector.ColumnMetadata;
-import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.SystemTable;
-import io.trino.spi.security.AccessDeniedException;
 import io.trino.spi.type.Type;
+import io.trino.spi.type.TypeManager;
 import io.trinokylin.plugin.catalog.CubeCatalog;
 import io.trinokylin.plugin.catalog.ListedTable;
 import io.trinokylin.store.db.SavedCube;
@@ -24,11 +23,11 @@ import io.trinokylin.store.listing.Listings;
 import io.trinokylin.store.log.LoggedQuery;
 import io.trinokylin.store.model.TableName;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Lists models, cubes, cuboids, segments, jobs and queries. A user sees those whose fact table they may read. */
+/** Lists models, cubes, cuboids, segments, jobs and queries. A user sees those of the models whose data they see in full. */
 public final class SystemTables {
     public static final String SCHEMA = "kylin_system";
 
@@ -37,52 +36,60 @@ public final class SystemTables {
     private final CubeCatalog catalog;
 
     private final QueryRecorder recorder;
+    private final TypeManager types;
 
     @Inject
-    public SystemTables(CubeCatalog catalog, QueryRecorder recorder) {
+    public SystemTables(CubeCatalog catalog, QueryRecorder recorder, TypeManager types) {
+        this.types = types;
         this.recorder = recorder;
         this.catalog = catalog;
     }
 
     public Set<SystemTable> all() {
         return Set.of(
-                table("models", Listings.MODELS, models -> models),
+                table("models", Listings.MODELS, this::models),
                 table("cubes", Listings.CUBES, this::cubes),
                 table(
                         "cuboids",
                         Listings.CUBOIDS,
-                        models -> cubes(models).stream()
+                        reader -> cubes(reader).stream()
                                 .flatMap(cube -> cube.cuboidRows().stream())
                                 .toList()),
                 table(
                         "segments",
                         Listings.SEGMENTS,
-                        models -> cubes(models).stream()
+                        reader -> cubes(reader).stream()
                                 .flatMap(cube -> cube.segmentRows().stream())
                                 .toList()),
                 table("jobs", Listings.JOBS, this::jobs),
                 table("queries", Listings.QUERIES, this::queries));
     }
 
-    private List<LoggedQuery> queries(List<SavedModel> models) {
-        recorder.flush();
-        Set<TableName> facts =
-                models.stream().map(model -> model.model().fact()).collect(toSet());
-        return catalog.store().queryLog().list().stream()
-                .filter(query -> facts.contains(query.fact()))
+    private List<SavedModel> models(Reader reader) {
+        return catalog.current(true).models().stream()
+                .filter(saved -> reader.seesAllOf(saved.model()))
                 .toList();
     }
 
-    private <T> SystemTable table(String name, Listing<T> listing, Function<List<SavedModel>, List<T>> items) {
+    /** An entry's cuboid and reason may be those of any model of its fact table. */
+    private List<LoggedQuery> queries(Reader reader) {
+        recorder.flush();
+        Map<TableName, Boolean> facts = catalog.current(true).models().stream()
+                .collect(toMap(
+                        saved -> saved.model().fact(), saved -> reader.seesAllOf(saved.model()), Boolean::logicalAnd));
+        return catalog.store().queryLog().list().stream()
+                .filter(query -> facts.getOrDefault(query.fact(), false) && reader.mayKnowOf(query))
+                .toList();
+    }
+
+    private <T> SystemTable table(String name, Listing<T> listing, Function<Reader, List<T>> items) {
         List<ColumnMetadata> columns = listing.fields().stream()
                 .map(field -> new ColumnMetadata(field.name(), type(field.kind())))
                 .toList();
         return new ListedTable(
                 new SchemaTableName(SCHEMA, name),
                 columns,
-                access -> catalog.withStore(store -> listing.rows(items.apply(catalog.current(true).models().stream()
-                        .filter(model -> mayRead(access, model.model().fact()))
-                        .toList()))));
+                access -> catalog.withStore(store -> listing.rows(items.apply(new Reader(access, types)))));
     }
 
     private static Type type(Class<?> kind) {
@@ -92,27 +99,15 @@ public final class SystemTables {
         return kind == Boolean.class ? BOOLEAN : VARCHAR;
     }
 
-    @SuppressWarnings("NullAway") // The access control that Trino passes in takes null for the context.
-    private static boolean mayRead(ConnectorAccessControl access, TableName table) {
-        try {
-            access.checkCanSelectFromColumns(
-                    null, new SchemaTableName(table.schema(), table.name()), Optional.empty(), Set.of());
-            return true;
-        } catch (AccessDeniedException e) {
-            return false;
-        }
-    }
-
-    private List<Listings.CubeRow> cubes(List<SavedModel> models) {
-        return models.stream()
+    private List<Listings.CubeRow> cubes(Reader reader) {
+        return models(reader).stream()
                 .flatMap(model -> model.cubes().stream())
-                .map(cube ->
-                        new Listings.CubeRow(cube, catalog.store().segments().list(cube.id())))
+                .map(catalog.store().segments()::of)
                 .toList();
     }
 
-    private List<Job> jobs(List<SavedModel> models) {
-        Multimap<String, String> cubes = models.stream()
+    private List<Job> jobs(Reader reader) {
+        Multimap<String, String> cubes = models(reader).stream()
                 .flatMap(model -> model.cubes().stream())
                 .collect(ImmutableSetMultimap.toImmutableSetMultimap(SavedCube::project, SavedCube::name));
         return cubes.keySet().stream()

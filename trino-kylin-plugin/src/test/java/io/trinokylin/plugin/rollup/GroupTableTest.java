@@ -4,6 +4,7 @@ import static io.trino.spi.type.BigintType.BIGINT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Comparators;
+import com.google.common.primitives.ImmutableIntArray;
 import io.trino.spi.type.TypeOperators;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -47,7 +48,13 @@ class GroupTableTest {
                                     values.stream().map(column -> column[row]).toList(), _ -> expected.size()))
                             .toArray());
         }
-        int[] sorted = table.sort(IntStream.range(0, columns).mapToObj(column -> new GroupTable.Order(column, Comparisons.ranks(new TypeOperators(), BIGINT, coders.get(column).values()), coders.get(column).size())).toList());
+        int[] sorted = table.sort(IntStream.range(0, columns)
+                .mapToObj(column -> new GroupTable.Order(
+                        column,
+                        ImmutableIntArray.copyOf(Comparisons.ranks(
+                                new TypeOperators(), BIGINT, coders.get(column).values())),
+                        coders.get(column).size()))
+                .toList());
         assertThat(sorted)
                 .isEqualTo(expected.keySet().stream()
                         .sorted(Comparators.lexicographical(Comparator.<Long>naturalOrder()))

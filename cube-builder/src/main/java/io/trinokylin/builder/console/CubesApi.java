@@ -1,0 +1,127 @@
+package io.trinokylin.builder.console;
+
+import io.trinokylin.builder.plan.Action;
+
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.collect.Multiset;
+import io.trinokylin.builder.job.JobService;
+import io.trinokylin.builder.plan.Planned;
+import io.trinokylin.store.db.SavedCube;
+import io.trinokylin.store.db.Store;
+import io.trinokylin.store.job.JobRequest;
+import io.trinokylin.store.listing.Listings;
+import io.trinokylin.store.log.LoggedQuery;
+import io.trinokylin.store.settings.Setting;
+import io.trinokylin.store.time.TimeRange;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.PUT;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Cubes, with their segments and cuboids. */
+@Path("/api/v1/projects/{project}/cubes")
+@Produces(MediaType.APPLICATION_JSON)
+public record CubesApi(Store store, JobService jobs) {
+    /**
+     * A cube.
+     *
+     * @param built the ids of the cuboids of each segment, by its id
+     */
+    public record Detail(
+            Map<String, @Nullable Object> cube,
+            boolean online,
+            List<Map<String, @Nullable Object>> segments,
+            List<Map<String, @Nullable Object>> cuboids,
+            Map<String, List<String>> built,
+            List<Map<String, @Nullable Object>> columns) {}
+
+    public record State(@Nullable Boolean online) {}
+
+    /** A request for a job. Without a range or cuboids it is for all. */
+    public record Order(
+            JobRequest.@Nullable Action action,
+            Optional<String> from,
+            Optional<String> to,
+            Optional<List<String>> cuboids,
+            @JsonProperty("segment_size") Optional<String> segmentSize) {}
+
+    @GET
+    @Needs(Role.QUERY)
+    public List<Map<String, @Nullable Object>> list(@PathParam("project") String project) {
+        return Listings.CUBES.fieldsOfAll(
+                store.models().cubes(project).stream().map(store.segments()::of).toList());
+    }
+
+    @GET
+    @Path("{cube}")
+    @Needs(Role.QUERY)
+    public Detail get(@PathParam("project") String project, @PathParam("cube") String name) {
+        SavedCube cube = store.models().cube(project, name);
+        Listings.CubeRow row = store.segments().of(cube);
+        Multiset<LoggedQuery.Read> reads = LoggedQuery.reads(store.queryLog().list());
+        return new Detail(
+                Listings.CUBES.fieldsOf(row),
+                cube.online(),
+                Listings.SEGMENTS.fieldsOfAll(row.segmentRows()),
+                Listings.CUBOIDS
+                        .number(
+                                "queries",
+                                cuboid -> reads.count(new LoggedQuery.Read(
+                                        cube.id(), cuboid.cuboid().id())))
+                        .fieldsOfAll(row.cuboidRows()),
+                row.segmentRows().stream()
+                        .collect(toImmutableMap(
+                                Listings.SegmentRow::shortId,
+                                segment -> segment.segment().cuboids().stream()
+                                        .map(table -> cube.cuboidOf(table).id())
+                                        .toList(),
+                                (first, _) -> first)),
+                Listings.COLUMNS.fieldsOfAll(Listings.ColumnRow.of(cube.cube())));
+    }
+
+    @GET
+    @Path("{cube}/stale")
+    @Needs(Role.QUERY)
+    public List<Map<String, @Nullable Object>> stale(
+            @PathParam("project") String project, @PathParam("cube") String name) {
+        return Planned.LISTING.fieldsOfAll(jobs.stale(store.models().cube(project, name)));
+    }
+
+    @PUT
+    @Path("{cube}/state")
+    @Needs(Role.MANAGEMENT)
+    public void setState(@PathParam("project") String project, @PathParam("cube") String name, @Nullable State state) {
+        store.models()
+                .setOnline(
+                        store.models().cube(project, name),
+                        Failures.required(Failures.required(state, "a body").online(), "online"));
+    }
+
+    /** Returns the job that was queued, or none if there is nothing to do. */
+    @POST
+    @Path("{cube}/jobs")
+    @Needs(Role.OPERATION)
+    public List<Map<String, @Nullable Object>> submit(
+            @PathParam("project") String project, @PathParam("cube") String name, @Nullable Order body) {
+        Order order = Failures.required(body, "a body");
+        JobRequest request = new JobRequest(
+                Failures.required(order.action(), "an action"),
+                order.from().map(TimeRange::parse),
+                order.to().map(TimeRange::parse),
+                order.cuboids().orElse(List.of()),
+                order.segmentSize()
+                        .map(size -> Map.of(Setting.SEGMENT_SIZE.name(), Setting.SEGMENT_SIZE.check(size)))
+                        .orElse(Map.of()));
+        return Listings.JOBS.fieldsOfAll(jobs.submit(store.models().cube(project, name), request).stream()
+                .toList());
+    }
+}

@@ -1,0 +1,88 @@
+package io.trinokylin.plugin.system;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Lists;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ColumnSchema;
+import io.trino.spi.connector.ConnectorAccessControl;
+import io.trino.spi.security.AccessDeniedException;
+import io.trino.spi.type.TypeId;
+import io.trino.spi.type.TypeManager;
+import io.trinokylin.plugin.source.HiveTables;
+import io.trinokylin.store.log.Demand;
+import io.trinokylin.store.log.LoggedQuery;
+import io.trinokylin.store.model.Column;
+import io.trinokylin.store.model.Model;
+import io.trinokylin.store.model.TableName;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** What the user of a system table may know. Counts of rows and ranges of time would tell of rows that a filter hides. */
+@SuppressWarnings("NullAway") // The access control that Trino passes in takes null for the context.
+final class Reader {
+    private final ConnectorAccessControl access;
+    private final TypeManager types;
+    private final Map<List<Object>, Boolean> verdicts = new HashMap<>();
+
+    Reader(ConnectorAccessControl access, TypeManager types) {
+        this.access = access;
+        this.types = types;
+    }
+
+    /** Returns whether the user sees all the rows and values that the model's cubes are made of. */
+    boolean seesAllOf(Model model) {
+        return model.tablesByAlias().entrySet().stream().allMatch(table -> {
+            List<Column> columns = model.columns(table.getKey());
+            return mayRead(table.getValue(), Set.copyOf(Lists.transform(columns, Column::name)))
+                    && isUnrestricted(table.getValue(), columns);
+        });
+    }
+
+    /** Returns whether the user may read every table and column that a logged query names. */
+    boolean mayKnowOf(LoggedQuery query) {
+        return query.demand()
+                .map(demand -> IntStream.range(0, demand.tables().size())
+                        .allMatch(table -> mayRead(
+                                demand.tables().get(table).name(),
+                                demand.columns()
+                                        .filter(column -> column.table() == table)
+                                        .map(Demand.Ref::column)
+                                        .collect(toSet()))))
+                .orElse(query.shape().isEmpty());
+    }
+
+    private boolean mayRead(TableName table, Set<String> columns) {
+        return verdicts.computeIfAbsent(List.of(table, columns), _ -> {
+            try {
+                access.checkCanSelectFromColumns(null, HiveTables.name(table), Optional.empty(), columns);
+                return true;
+            } catch (AccessDeniedException e) {
+                return false;
+            }
+        });
+    }
+
+    /** Trino does not hand filters and masks to a connector: it fails the call if there is one. */
+    private boolean isUnrestricted(TableName table, List<Column> columns) {
+        try {
+            return access.getRowFilters(null, HiveTables.name(table)).isEmpty()
+                    && access.getColumnMasks(
+                                    null,
+                                    HiveTables.name(table),
+                                    columns.stream()
+                                            .map(column -> ColumnSchema.builder()
+                                                    .setName(column.name())
+                                                    .setType(types.getType(TypeId.of(column.type())))
+                                                    .build())
+                                            .toList())
+                            .isEmpty();
+        } catch (TrinoException e) {
+            return false;
+        }
+    }
+}
