@@ -84,6 +84,13 @@
             </exclusions>
         </dependency>
         <dependency>
+            <!-- The metastore's client links to it, whatever its transport. -->
+            <groupId>org.apache.httpcomponents</groupId>
+            <artifactId>httpclient</artifactId>
+            <version>4.5.14</version>
+            <scope>runtime</scope>
+        </dependency>
+        <dependency>
             <groupId>org.apache.thrift</groupId>
             <artifactId>libthrift</artifactId>
             <exclusions>
