@@ -1,7 +1,5 @@
 package io.trinokylin.builder.console;
 
-import io.trinokylin.builder.plan.Action;
-
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 
 import com.fasterxml.jackson.annotation.JsonProperty;

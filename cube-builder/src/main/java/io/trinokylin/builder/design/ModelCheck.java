@@ -177,17 +177,29 @@ public final class ModelCheck {
         List<List<NamedFormula>> joints = chains(
                 dimensions,
                 (last, next) -> sample.determines(id(last), id(next)) && sample.determines(id(next), id(last)));
-        advise(cube, "Each of these lists has dimensions that determine each other, so no cuboid needs one without the rest", "joints", joints);
-advise(cube, "In these lists each dimension determines those before it, which add no row to its cuboids", "hierarchies",
-chains(joints.stream().map(List::getFirst).toList(), (last, next) -> sample.determines(id(next), id(last))));
-}
+        advise(
+                cube,
+                "Each of these lists has dimensions that determine each other, so no cuboid needs one without the rest",
+                "joints",
+                joints);
+        advise(
+                cube,
+                "In these lists each dimension determines those before it, which add no row to its cuboids",
+                "hierarchies",
+                chains(
+                        joints.stream().map(List::getFirst).toList(),
+                        (last, next) -> sample.determines(id(next), id(last))));
+    }
 
-private void advise(Cube cube, String reason, String rule, List<List<NamedFormula>> chains) {
-List<List<String>> lists = chains.stream().filter(chain -> chain.size() > 1).map(ModelCheck::names).toList();
-if (!lists.isEmpty()) {
-add(Finding.Kind.ADVICE, cube.name(), "%s: %s: %s", reason, rule, lists);
-}
-}
+    private void advise(Cube cube, String reason, String rule, List<List<NamedFormula>> chains) {
+        List<List<String>> lists = chains.stream()
+                .filter(chain -> chain.size() > 1)
+                .map(ModelCheck::names)
+                .toList();
+        if (!lists.isEmpty()) {
+            add(Finding.Kind.ADVICE, cube.name(), "%s: %s: %s", reason, rule, lists);
+        }
+    }
 
     private static List<List<NamedFormula>> chains(
             List<NamedFormula> dimensions, BiPredicate<NamedFormula, NamedFormula> follows) {

@@ -1,7 +1,5 @@
 package io.trinokylin.builder.recommend;
 
-import static java.util.Comparator.comparing;
-
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static java.util.Comparator.comparingDouble;
 import static java.util.Comparator.comparingLong;
