@@ -14,6 +14,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What works on a Hive catalog works on a kylin one, with a built cube on the table. */
 class DropInTest {
@@ -51,6 +52,19 @@ class DropInTest {
                         .formatted(shop.name));
         shop.assertRight(TOTAL);
         assertThat(shop.kylin(mode, "SELECT sum(qty) FROM sales")).containsExactly(List.of(249L));
+    }
+
+    /** Without the add-on, the connector has taken the join before it learns that no cube answers, so it joins Hive's rows itself. */
+    @ParameterizedTest
+    @ValueSource(strings = {"TEXTFILE", "JSON", "SEQUENCEFILE", "RCBINARY", "AVRO", "ORC", "PARQUET"})
+    void aJoinThatFallsThroughReadsEveryFormatToItsEnd(String format) {
+        Fixture shop = new Fixture("format_" + format.toLowerCase(ENGLISH)).shop();
+        shop.hive("ALTER TABLE sales RENAME TO original");
+        shop.hive("CREATE TABLE sales WITH (format = '%s') AS TABLE original".formatted(format));
+        shop.apply(Fixture.shopModel());
+        shop.run("build", "shop");
+        shop.assertRight(
+                "SELECT max(price), sum(if(qty > 1, qty)) FROM sales LEFT JOIN store ON sales.store_id = store.store_id");
     }
 
     @ParameterizedTest

@@ -65,11 +65,13 @@ public final class RawPageSource extends BatchPageSource {
 
     @Override
     protected @Nullable Page nextPage() {
+        // Past its end, a reader of text gives empty pages for ever.
+        if (hive.isFinished()) {
+            finish();
+            return null;
+        }
         SourcePage page = hive.getNextSourcePage();
         if (page == null) {
-            if (hive.isFinished()) {
-                finish();
-            }
             return null;
         }
         rowsRead += page.getPositionCount();
