@@ -29,6 +29,9 @@ class RandomQueryTest {
     /** The share of the queries that also run without the add-on, where most read Hive. */
     private static final double STOCK = Double.parseDouble(System.getProperty("soak.stock", "1"));
 
+    /** The share that join a table outside the model, which costs several times as much. */
+    private static final double JOINING = Double.parseDouble(System.getProperty("soak.joining", "0.2"));
+
     private static final int CLIENTS = 4;
     private static final List<String> DIMENSIONS = List.of("mode", "flag", "size", "dt", "region", "tier");
     private static final List<String> KEYS = List.of(
@@ -143,7 +146,7 @@ class RandomQueryTest {
                 Stream.generate(() -> query(random)).limit(QUERIES).toList();
         Map<String, List<List<Object>>> early = new ConcurrentHashMap<>();
         Map<String, List<List<Object>>> late = new ConcurrentHashMap<>();
-        int fresh = QUERIES * 9 / 10;
+        int fresh = QUERIES - Math.min(QUERIES / 10, 40);
         long onCubes = 0;
         for (int layout = 0; layout < LAYOUTS; layout++) {
             Fixture shop = create("random_%d_%d".formatted(seed, layout), random, columns, rows);
@@ -274,7 +277,8 @@ class RandomQueryTest {
                                                                         .orElseThrow() + ")"
                                                         : "")),
                                 some(random, CONDITIONS, random.nextInt(3)).map(condition -> "where " + condition),
-                                some(random, OUTSIDE, random.nextInt(5) / 4).map(join -> "join " + join))
+                                some(random, OUTSIDE, random.nextDouble() < JOINING ? 1 : 0)
+                                        .map(join -> "join " + join))
                         .toList());
     }
 

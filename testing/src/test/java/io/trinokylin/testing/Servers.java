@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.function.Function;
 
@@ -60,6 +61,11 @@ final class Servers {
                 catalogs.resolve("cramped.properties"),
                 kylin + "kylin.build.max-memory=64kB\nkylin.rollup.rows-per-split=10\nkylin.cache.max-size=1kB");
         Files.writeString(catalogs.resolve("shared.properties"), withStore.apply(POSTGRES.url()));
+        // Trino's memory of 100,000 queries would not fit in the heap.
+        Files.writeString(
+                home.resolve("etc/config.properties"),
+                "query.min-expire-age=30s\ntask.info.max-age=30s\n",
+                StandardOpenOption.APPEND);
         Files.writeString(
                 home.resolve("etc/jvm.config"),
                 Files.readString(home.resolve("etc/jvm.config")).replace("-Xmx8G", "-Xmx3G"));
