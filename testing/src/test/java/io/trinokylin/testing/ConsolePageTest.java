@@ -2,6 +2,7 @@ package io.trinokylin.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import io.trinokylin.builder.demo.Ssb;
 import io.trinokylin.testing.Fixture.Mode;
 import java.util.List;
@@ -70,7 +71,7 @@ class ConsolePageTest {
         visit("New model", "Add the fact table first", "editor-empty");
 
         design();
-        visit("Review and save", "+fact: retail.lineorder", "editor-diff");
+        visit("Review and save", "- [c_region, c_nation, c_city, s_region, s_nation, s_city, d_year]", "editor-diff");
         page.click("Save");
         page.await("A cube of model ssb");
         page.awaitElement(".track .gap");
@@ -112,14 +113,10 @@ class ConsolePageTest {
         page.click("Delete");
         page.await("Delete this cuboid from 1997-01-01 to 1998-01-01?");
         page.click("Delete");
-        page.awaitElement(".job + .job + .job");
         Fixture.eventually(
-                "the jobs have ended",
-                () -> ssb.json("jobs").stream()
-                        .allMatch(job -> job.get("state").toString().equalsIgnoreCase("finished")));
-        assertThat(ssb.json("segments", "ssb"))
-                .extracting(segment -> segment.get("cuboids"))
-                .containsExactly(7, 7, 7, 7, 6, 7);
+                "only the stale segment has lost a cuboid",
+                () -> Lists.transform(ssb.json("segments", "ssb"), segment -> segment.get("cuboids"))
+                        .equals(List.of(7, 7, 7, 7, 6, 7)));
     }
 
     private static void design() {

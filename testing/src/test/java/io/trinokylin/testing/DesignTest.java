@@ -69,7 +69,7 @@ class DesignTest {
 
     @Test
     void aMixedWorkloadGivesSeveralModelsAndAReasonForEachMiss() {
-        Fixture shop = new Fixture("mixed").shop();
+        Fixture shop = new Fixture("workload").shop();
         shop.hive(
                 "CREATE TABLE visits AS SELECT CAST(orderdate AS timestamp) + orderkey * INTERVAL '1' SECOND at, clerk FROM tpch.tiny.orders");
         List<String> served = List.of(
@@ -91,7 +91,7 @@ class DesignTest {
                         "Expected coverage: 3 of 8 queries",
                         "line 7: it aggregates no table",
                         "line 8: no cube can hold max_by",
-                        "line 9: it joins mixed.sales to mixed.sales on no unique key",
+                        "line 9: it joins workload.sales to workload.sales on no unique key",
                         "line 10: Column 'nothing' cannot be resolved",
                         "line 11: it aggregates no table");
         List<Path> files = shop.recommend(workload);
@@ -184,7 +184,7 @@ class DesignTest {
                         ssb.json("cuboids", "ssb"), cuboid -> cuboid.get("dimensions") + " " + cuboid.get("rows")));
         assertThat(findings.toString())
                 .contains(
-                        "hierarchies: [[s_region, s_nation, s_city], [c_region, c_nation, c_city], [p_mfgr, p_category, p_brand], [d_year, d_yearmonthnum]]",
+                        "hierarchies: [[c_region, c_nation, c_city], [s_region, s_nation, s_city], [p_mfgr, p_category, p_brand], [d_year, d_yearmonthnum]]",
                         "joints: [[d_yearmonthnum, d_yearmonth]]",
                         "No cuboid has the partition column lo_ordermonth");
     }

@@ -31,7 +31,12 @@ final class Selection {
     private static final double TOLERANCE = 1.1;
 
     /** A cuboid, with its dimensions in sort order. */
-    record Candidate(List<String> order, boolean large, Estimates.Size size) {}
+    record Candidate(List<String> order, boolean large, Estimates.Size size) {
+        /** A cube has one cuboid of some dimensions, however it is sorted. */
+        private static List<Object> identity(List<String> order, boolean large) {
+            return List.of(Set.copyOf(order), large);
+        }
+    }
 
     private final List<Need> needs;
     private final Map<Candidate, double[]> millis = new LinkedHashMap<>();
@@ -104,7 +109,7 @@ final class Selection {
                                     .thenComparingDouble(estimates::cardinality))
                             .toList();
             candidates.computeIfAbsent(
-                    List.of(Set.copyOf(order), need.large()),
+                    Candidate.identity(order, need.large()),
                     _ -> new Candidate(
                             order, need.large(), estimates.of(order, requireNonNull(states.get(need.large())))));
         }
@@ -113,13 +118,14 @@ final class Selection {
 
     private Optional<Candidate> best(long bytes) {
         double[] current = times();
+        Set<List<Object>> taken = chosen.stream()
+                .map(one -> Candidate.identity(one.order(), one.large()))
+                .collect(toSet());
         Map<Candidate, Double> savings = Maps.transformValues(
                 Maps.filterKeys(
                         millis,
                         candidate -> candidate.size().bytes() <= bytes
-                                && chosen.stream()
-                                        .noneMatch(other -> other.large() == candidate.large()
-                                                && Set.copyOf(other.order()).equals(Set.copyOf(candidate.order())))),
+                                && !taken.contains(Candidate.identity(candidate.order(), candidate.large()))),
                 times -> IntStream.range(0, times.length)
                         .mapToDouble(
                                 need -> (double) needs.get(need).count() * Math.max(0, current[need] - times[need]))

@@ -1,5 +1,9 @@
 // A model file that is being edited. Its text is the only state, so comments survive what the forms change.
 import { isMap, isScalar, isSeq, LineCounter, parseDocument, visit } from '../lib/yaml/browser/index.js';
+import { Collection } from '../lib/yaml/browser/dist/nodes/Collection.js';
+
+// A list stays on its line, so that a diff shows only what was edited.
+Collection.maxFlowStringSingleLineLength = Infinity;
 
 /** In a model file, a single value counts as a list of one. */
 export const asList = (value) => (Array.isArray(value) ? value : value ? [value] : []);
