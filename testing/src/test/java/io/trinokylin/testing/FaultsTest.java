@@ -9,9 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -48,8 +49,7 @@ class FaultsTest {
         try (Cluster cluster =
                 new Cluster(String.join("\n", IMPATIENT, plugins, "retry-policy=TASK", "retry-initial-delay=100ms"))) {
             Fixture spread = sales.at(cluster.coordinator);
-            assertThat(killDuringBuild(sales, cluster, () -> busyWorker(cluster, spread))
-                            .status())
+            assertThat(killDuringBuild(sales, cluster, worker -> worker).status())
                     .isZero();
             assertComplete(spread);
             spread.assertCube(TOTAL, sales.hive(TOTAL));
@@ -60,8 +60,7 @@ class FaultsTest {
     void aBuildThatLosesAWorkerOrTheCoordinatorCanBeResumed() throws IOException {
         Fixture sales = sales("nodes_lost");
         try (Cluster cluster = new Cluster(IMPATIENT)) {
-            Product.Outcome withoutWorker =
-                    killDuringBuild(sales, cluster, () -> busyWorker(cluster, sales.at(cluster.coordinator)));
+            Product.Outcome withoutWorker = killDuringBuild(sales, cluster, worker -> worker);
             assertThat(withoutWorker.status()).isEqualTo(1);
             assertThat(withoutWorker.err()).contains("failed: ").doesNotContain("\tat ");
             Fixture.eventually(
@@ -70,7 +69,7 @@ class FaultsTest {
                                     .hive("SELECT * FROM system.runtime.nodes WHERE state = 'active'")
                                     .size()
                             == 2);
-            Product.Outcome withoutCoordinator = killDuringBuild(sales, cluster, () -> cluster.coordinator);
+            Product.Outcome withoutCoordinator = killDuringBuild(sales, cluster, _ -> cluster.coordinator);
             assertThat(withoutCoordinator.status()).isEqualTo(1);
             assertThat(withoutCoordinator.err())
                     .contains("Trino did not run the statement")
@@ -95,16 +94,17 @@ class FaultsTest {
             WHERE query LIKE 'INSERT%' AND t.state = 'RUNNING' AND running_splits > 0 AND split_scheduled_time_ms > 300 AND NOT coordinator""");
     }
 
-    private static Product.Server busyWorker(Cluster cluster, Fixture spread) {
-        List<List<Object>> busy = busyNodes(spread);
+    private static Product.Server awaitBusyWorker(Cluster cluster, Fixture spread) {
+        List<List<Object>> busy = new ArrayList<>();
+        Fixture.eventually("a worker reads the fact table", () -> busy.addAll(busyNodes(spread)));
         return cluster.workers.stream()
                 .filter(worker -> busy.contains(List.of(worker.url().toString())))
                 .findFirst()
                 .orElseThrow();
     }
 
-    /** Kills a node while the slow cube is built. Meanwhile each query on the other cube gives the right rows or fails. */
-    private static Product.Outcome killDuringBuild(Fixture sales, Cluster cluster, Supplier<Product.Server> victim)
+    /** Kills a node, chosen given a busy worker, while the slow cube is built. Meanwhile each query on the other cube gives the right rows or fails. */
+    private static Product.Outcome killDuringBuild(Fixture sales, Cluster cluster, UnaryOperator<Product.Server> victim)
             throws IOException {
         Product builder = Servers.home(Servers.HOME.resolveSibling("impatient"));
         Files.writeString(builder.home().resolve("etc/connection.properties"), "timeout=5s");
@@ -123,9 +123,7 @@ class FaultsTest {
                 Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(300));
             }
         });
-        Fixture.eventually(
-                "a worker reads the fact table", () -> !busyNodes(spread).isEmpty());
-        victim.get().command().kill();
+        victim.apply(awaitBusyWorker(cluster, spread)).command().kill();
         queries.join();
         return build.await();
     }
