@@ -15,7 +15,6 @@ x-node-environment: &node-environment
   METASTORE_URI: thrift://metastore:9083
   KYLIN_STORE_URL: jdbc:postgresql://postgres/kylin
   KYLIN_STORE_PASSWORD: ${KYLIN_STORE_PASSWORD:?Choose a password for the store}
-  TRINO_PORT: "8080"
   TRINO_URL: http://coordinator:8080
 
 x-node: &node

@@ -4,6 +4,7 @@ import static java.util.Locale.ENGLISH;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ObjectArrays;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.airlift.json.JsonCodec;
@@ -69,7 +70,14 @@ final class Fixture {
 
     /** Returns the fixture with a property of the JDBC driver set, such as the user. */
     Fixture with(String property, String value) {
-        return new Fixture(name, catalog, Map.of(property, value), addOn);
+        return new Fixture(
+                name,
+                catalog,
+                ImmutableMap.<String, String>builder()
+                        .putAll(properties)
+                        .put(property, value)
+                        .buildKeepingLast(),
+                addOn);
     }
 
     Connection connect(Mode mode, String on) throws SQLException {
@@ -123,7 +131,7 @@ final class Fixture {
 
     /** A server that knew of no model would let any query pass as required, so the plan is checked too. A contradiction needs no table. */
     void assertCube(Mode mode, String sql, List<List<Object>> expected) {
-        assertSameRows(mode + ": " + sql, required(mode, sql), expected);
+        assertAnswer(mode, sql, required(mode, sql), expected);
         assertThat(explain(mode, sql))
                 .as(mode + ": " + sql)
                 .matches(plan -> plan.contains("cube=") || !plan.contains("Scan"), "reads a cube");
@@ -138,7 +146,7 @@ final class Fixture {
     /** Asserts Hive's rows in both modes, wherever they come from. */
     void assertRight(String sql) {
         List<List<Object>> expected = hive(sql);
-        Arrays.stream(Mode.values()).forEach(mode -> assertSameRows(mode + ": " + sql, kylin(mode, sql), expected));
+        Arrays.stream(Mode.values()).forEach(mode -> assertAnswer(mode, sql, kylin(mode, sql), expected));
     }
 
     /** Asserts Hive's rows in both modes, and that the add-on's server would not give them from cubes alone, for the given reason. */
@@ -149,9 +157,25 @@ final class Fixture {
                 .hasMessageContaining(reason);
     }
 
+    /** Asserts Hive's rows in both modes, and that a cube gives at least some of them with the add-on. */
+    void assertPart(String sql) {
+        assertRight(sql);
+        assertThat(explain(Mode.ADD_ON, sql)).as(sql).contains("cube=");
+    }
+
+    /** Asserts the same rows, in the order that the query asks for. */
+    static void assertAnswer(Mode mode, String sql, List<List<Object>> actual, List<List<Object>> expected) {
+        assertSameRows(mode + ": " + sql, actual, expected);
+        assertThat(comparable(Ordering.keys(sql, actual)))
+                .as("The order in %s: %s", mode, sql)
+                .isEqualTo(comparable(Ordering.keys(sql, expected)));
+    }
+
     /** Floating-point sums may differ in their order, so in their last digits. */
     static void assertSameRows(String description, List<List<Object>> actual, List<List<Object>> expected) {
-        assertThat(comparable(actual)).as(description).isEqualTo(comparable(expected));
+        assertThat(comparable(actual).stream().sorted().toList())
+                .as(description)
+                .isEqualTo(comparable(expected).stream().sorted().toList());
     }
 
     private static List<String> comparable(List<List<Object>> rows) {
@@ -165,7 +189,6 @@ final class Fixture {
                         })
                         .toList()
                         .toString())
-                .sorted()
                 .toList();
     }
 
@@ -242,6 +265,17 @@ final class Fixture {
     void applyAndBuild(List<Path> files) {
         files.forEach(file -> run("apply", "--yes", file.toString()));
         json("cubes").forEach(cube -> run("build", (String) cube.get("name")));
+    }
+
+    /** Returns the directory of one of the schema's tables, or of a partition of it. */
+    Path directory(String table) {
+        return Servers.HOME.resolve("data/warehouse").resolve(name).resolve(table);
+    }
+
+    /** Replaces the partitions that some rows fall in. */
+    void overwrite(String table, String rows) {
+        with("sessionProperties", "hive.insert_existing_partitions_behavior:OVERWRITE")
+                .hive("INSERT INTO " + table + " " + rows);
     }
 
     /** Replaces a table with an unpartitioned one, as a nightly job would. */

@@ -112,11 +112,9 @@ class InstallTest {
             printf 'node.environment=test\\nnode.bind-ip=127.0.0.1\\nnode.internal-address=127.0.0.1\\nplugin.dir=%s\\n' "$PWD/trino/plugin" > "$2/etc/node.properties"
             """, name);
         Map<String, String> own = new HashMap<>(environment);
-        own.putAll(Map.of(
-                "TRINO_COORDINATOR",
-                Boolean.toString(name.equals("coordinator")),
-                "TRINO_PORT",
-                Integer.toString(port)));
+        own.put("TRINO_COORDINATOR", Boolean.toString(name.equals("coordinator")));
+        Path config = ROOT.resolve(name + "/etc/config.properties");
+        Files.writeString(config, Files.readString(config).replace("port=8080", "port=" + port));
 
         return Service.start(
                         ROOT,

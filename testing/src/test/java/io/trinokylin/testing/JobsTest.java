@@ -187,14 +187,31 @@ class JobsTest {
     }
 
     @Test
+    void aCubesJobsRunInTheOrderInWhichTheyWereQueued() {
+        Fixture shop = new Fixture("in_order").shop();
+        for (String action : List.of("build", "purge", "build", "purge")) {
+            shop.kylin(
+                    Mode.ADD_ON,
+                    "CALL kylin_system.%s_cube(cube_name => 'shop', project => 'in_order')".formatted(action));
+        }
+        shop.run("build", "shop");
+        assertThat(shop.json("jobs"))
+                .extracting(job -> job.get("action") + " " + job.get("status"))
+                .containsExactly(
+                        "BUILD FINISHED", "PURGE FINISHED", "BUILD FINISHED", "PURGE FINISHED", "BUILD FINISHED");
+        shop.assertCube(TOTAL);
+    }
+
+    @Test
     void chosenEventsAreAnnounced() throws IOException, jakarta.mail.MessagingException {
         Fixture shop = new Fixture("announced").shop();
         List<String> posted = new CopyOnWriteArrayList<>();
         HttpServer webhook =
                 HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", exchange -> {
                     posted.add(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
-                    exchange.sendResponseHeaders(204, -1);
-                    exchange.close();
+                    // The body never ends.
+                    exchange.sendResponseHeaders(200, 0);
+                    exchange.getResponseBody().flush();
                 });
         GreenMail mail = new GreenMail(new ServerSetup(0, "127.0.0.1", ServerSetup.PROTOCOL_SMTP).dynamicPort());
         webhook.start();
@@ -207,6 +224,7 @@ class JobsTest {
                     "notify_emails=team@example.com");
             shop.run("build", "shop");
             assertThat(posted).isEmpty();
+            assertThat(shop.run("settings")).contains("http://127.0.0.1/...").doesNotContain("/hook");
             shop.apply(Fixture.shopModel() + "    settings: {notify_on: [finished, error]}\n");
             shop.run("refresh", "shop");
             assertThat(posted).singleElement().asString().contains("REFRESH").contains("FINISHED");

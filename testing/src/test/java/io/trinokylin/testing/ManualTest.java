@@ -65,6 +65,14 @@ class ManualTest {
         }
     }
 
+    /** The health check of Trino's image takes the port from the file without expanding variables. */
+    @Test
+    void theComposeFilesPortIsALiteral() {
+        assertThat(DOCS.resolveSibling("docker/etc/config.properties"))
+                .content()
+                .containsPattern("(?m)^http-server.http.port=8080$");
+    }
+
     @Test
     void settingsAreDocumented() throws IOException {
         assertThat(Files.readString(DOCS.resolve("building.md")))

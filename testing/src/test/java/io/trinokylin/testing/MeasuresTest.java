@@ -91,9 +91,9 @@ class MeasuresTest {
                                     "SELECT avg(if(price <= %s, 1e0, 0)), avg(if(price <= %s, 1e0, 0)) FROM sketches WHERE line < 3"
                                             .formatted(percentiles.toArray()))
                             .getFirst();
-                    // The sketch is randomised. Twice its 99% bound makes a chance failure negligible.
-                    assertThat((double) ranks.get(0)).isBetween(0.867, 0.933);
-                    assertThat((double) ranks.get(1)).isBetween(0.467, 0.533);
+
+                    assertThat((double) ranks.get(0)).isBetween(0.89, 0.91);
+                    assertThat((double) ranks.get(1)).isBetween(0.485, 0.515);
                     visits.assertCube(
                             "SELECT channel, approx_percentile(qty, ARRAY[0, 1]), approx_percentile(qty, 0.5) FILTER (WHERE line > 9) FROM sketches GROUP BY 1");
                 });

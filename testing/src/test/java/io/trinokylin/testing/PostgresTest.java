@@ -3,12 +3,19 @@ package io.trinokylin.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Maps;
+import io.trinokylin.store.db.Store;
+import io.trinokylin.store.db.StoreAddress;
+import io.trinokylin.store.db.StoreException;
 import io.trinokylin.testing.Fixture.Mode;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 
@@ -28,6 +35,8 @@ class PostgresTest {
             assertThat(shop.json("gc", "--min-age", "0s")).isNotEmpty();
             shop.assertCubeInBothModes(TOTAL);
             assertThat(shop.json("jobs")).extracting(job -> job.get("status")).containsExactly("FINISHED", "FINISHED");
+            assertAFrozenWriterIsCutOff();
+
             Product.Outcome otherStore = new Product(Servers.PRODUCT, Servers.HOME.resolveSibling("another"))
                     .run(
                             "--server",
@@ -64,6 +73,25 @@ class PostgresTest {
             assertThat(shop.attempt("build", "shop").err()).contains("format 99", "Upgrade trino-kylin");
         } finally {
             Servers.POSTGRES.stop();
+        }
+    }
+
+    /** The first writer stops between two statements of its transaction, as a paused builder would. */
+    private static void assertAFrozenWriterIsCutOff() {
+        try (Store store = new Store(new StoreAddress(Servers.POSTGRES.url(), Optional.empty(), Optional.empty()))) {
+            CompletableFuture<Void> frozen = new CompletableFuture<>();
+            CompletableFuture<Void> thawed = new CompletableFuture<>();
+            CompletableFuture<Void> first = CompletableFuture.runAsync(() -> store.projects()
+                    .set("frozen", Maps.transformValues(Map.of("lease", "1s"), value -> {
+                        frozen.complete(null);
+                        thawed.join();
+                        return value;
+                    })));
+            frozen.join();
+            store.projects().create("awake");
+            thawed.complete(null);
+            assertThatThrownBy(first::join).hasCauseInstanceOf(StoreException.class);
+            assertThat(store.projects().names()).contains("awake");
         }
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,8 +16,8 @@ class RandomHistoryTest {
     private static final int STEPS = Integer.getInteger("history.steps", 25);
 
     @ParameterizedTest
-    @CsvSource({"1, dt", "2, channel", "3,", "4, dt"})
-    void everyStateGivesHivesRows(long seed, String partitionedBy) {
+    @CsvSource({"1, dt, day", "2, channel, day", "3, , 4d", "4, dt, month", "5, channel, month"})
+    void everyStateGivesHivesRows(long seed, String partitionedBy, String segmentSize) {
         Random random = new Random(seed + Long.getLong("history.seed", 0));
         Fixture shop = new Fixture("history_" + seed);
         String order = "channel".equals(partitionedBy) ? "dt date, channel varchar" : "channel varchar, dt date";
@@ -27,28 +28,29 @@ class RandomHistoryTest {
                                 partitionedBy == null ? "" : "'" + partitionedBy + "'",
                                 seed == 4 ? "TEXTFILE" : "PARQUET"));
         shop.hive("CREATE TABLE store AS SELECT * FROM (VALUES (1, 'east'), (2, 'west')) t(store_id, region)");
-        shop.apply("""
+        shop.apply(
+                """
                 model: shop
                 fact: $.sales
                 joins: [{table: $.store, condition: sales.store_id = store.store_id}]
                 partition: {column: dt}
-                cubes: [{name: shop, dimensions: [dt, channel, region], measures: {units: sum(qty)}, auto_merge: [3d], %s}]
-                """.formatted(
-                        seed == 4
-                                ? "base_cuboid: false, cuboids: [[channel, region], [dt]]"
-                                : "settings: {segment_size: day}"));
+                cubes: [{name: shop, dimensions: [dt, channel, region], measures: {units: sum(qty)}, auto_merge: [3d], settings: {segment_size: %s}, %s}]
+                """.formatted(segmentSize, seed == 4 ? "base_cuboid: false, cuboids: [[channel, region], [dt]]" : ""));
         shop.hive(insert(random));
+        shop.run("sync");
+        int accepted = 0;
         for (int step = 0; step < STEPS; step++) {
-            boolean synced = random.nextInt(4) == 0;
+            if (random.nextInt(3) == 0) {
+                accepted += act(shop, random, segmentSize) ? 1 : 0;
+            } else {
+                changeSource(shop, random, partitionedBy);
+            }
+            boolean synced = random.nextInt(5) < 2;
             if (synced) {
                 shop.run("sync");
-            } else if (random.nextBoolean()) {
-                changeSource(shop, random, partitionedBy);
-            } else {
-                act(shop, random);
             }
             for (String sql : List.of(
-                    "SELECT channel, region, count(*), sum(qty) FROM sales %s JOIN store ON sales.store_id = store.store_id GROUP BY 1, 2"
+                    "SELECT channel, region, count(*), sum(qty) FROM sales %s JOIN store ON sales.store_id = store.store_id GROUP BY 1, 2 ORDER BY 4"
                             .formatted(random.nextBoolean() ? "LEFT" : ""),
                     "SELECT count(*), sum(qty) FROM sales WHERE dt %s DATE '%s'"
                             .formatted(List.of("<", "=", ">=").get(random.nextInt(3)), day(random)))) {
@@ -59,37 +61,40 @@ class RandomHistoryTest {
                 }
             }
         }
+        assertThat(accepted).as("The actions that were not refused").isPositive();
     }
 
     private static LocalDate day(Random random) {
         return LocalDate.of(2024, 1, 1 + random.nextInt(7));
     }
 
+    /** Half of the inserts are of one day, so that a file's span of time is often narrow. */
     private static String insert(Random random) {
+        Optional<LocalDate> only = Optional.of(day(random)).filter(_ -> random.nextBoolean());
         return IntStream.range(0, 1 + random.nextInt(4))
                 .mapToObj(_ -> "(%d, %d, '%s', %s)"
                         .formatted(
                                 1 + random.nextInt(4),
                                 random.nextInt(1_000_000),
-                                random.nextBoolean() ? "web" : "shop",
-                                random.nextInt(10) == 0 ? "NULL" : "DATE '" + day(random) + "'"))
+                                List.of("web", "shop", "fax").get(random.nextInt(3)),
+                                random.nextInt(10) == 0 ? "NULL" : "DATE '" + only.orElseGet(() -> day(random)) + "'"))
                 .collect(joining(", ", "INSERT INTO sales (store_id, qty, channel, dt) VALUES ", ""));
     }
 
     private static void changeSource(Fixture shop, Random random, String partitionedBy) {
         Fixture overwriting = shop.with("sessionProperties", "hive.insert_existing_partitions_behavior:OVERWRITE");
         String partition = "dt".equals(partitionedBy) ? "dt = DATE '" + day(random) + "'" : "channel = 'web'";
-        switch (random.nextInt(6)) {
-            case 0 -> (partitionedBy == null ? shop : overwriting).hive(insert(random));
-            case 1 -> {
+        switch (random.nextInt(8)) {
+            case 0, 1, 2 -> (partitionedBy == null ? shop : overwriting).hive(insert(random));
+            case 3 -> {
                 if (partitionedBy == null) {
                     shop.replace("sales", "TABLE sales");
                 } else {
-                    overwriting.hive("INSERT INTO sales SELECT * FROM sales WHERE " + partition);
+                    shop.overwrite("sales", "SELECT * FROM sales WHERE " + partition);
                 }
             }
-            case 2 -> shop.hive(partitionedBy == null ? insert(random) : "DELETE FROM sales WHERE " + partition);
-            case 3 ->
+            case 4 -> shop.hive(partitionedBy == null ? insert(random) : "DELETE FROM sales WHERE " + partition);
+            case 5 ->
                 shop.replace(
                         "store",
                         "SELECT * FROM store WHERE store_id <> %1$d UNION ALL VALUES (%1$d, '%2$s')"
@@ -98,20 +103,23 @@ class RandomHistoryTest {
         }
     }
 
-    /** An action may be refused, since its range may cut a segment. It may not fail. */
-    private static void act(Fixture shop, Random random) {
+    /** Returns whether the action was done. It may be refused, since its range may cut a segment. It may not fail. */
+    private static boolean act(Fixture shop, Random random, String segmentSize) {
         LocalDate from = day(random);
         String action = List.of("build", "build", "refresh", "merge", "merge", "purge", "gc")
                 .get(random.nextInt(7));
         Product.Outcome outcome = action.equals("gc")
                 ? shop.attempt("gc")
-                : shop.attempt(
-                        action,
-                        "shop",
-                        "--from",
-                        from.toString(),
-                        "--to",
-                        from.plusDays(1 + random.nextInt(4)).toString());
+                : segmentSize.equals("month")
+                        ? shop.attempt(action, "shop")
+                        : shop.attempt(
+                                action,
+                                "shop",
+                                "--from",
+                                from.toString(),
+                                "--to",
+                                from.plusDays(1 + random.nextInt(4)).toString());
         assertThat(outcome.status()).as(outcome.err()).isIn(0, 2);
+        return outcome.status() == 0 && !action.equals("gc");
     }
 }

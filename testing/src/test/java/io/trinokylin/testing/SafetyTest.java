@@ -1,29 +1,18 @@
 package io.trinokylin.testing;
 
-import static java.util.Locale.ENGLISH;
-import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
-import com.google.common.collect.Sets;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
-import io.trinokylin.builder.trino.Result;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.trinokylin.testing.Fixture.Mode;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** A cube never shows more than Hive would, and never anything else. */
 class SafetyTest {
@@ -32,7 +21,7 @@ class SafetyTest {
     @Test
     void aBuilderWhoSeesOnlyPartOfATableBuildsNothing() {
         Fixture shop = new Fixture("restricted_builder").shop();
-        for (String user : List.of("web_only", "masked")) {
+        for (String user : List.of("web_only", "masked", "swapped")) {
             Product.Outcome build = shop.on("secured").attempt("--user", user, "build", "shop");
             assertThat(build.status()).isEqualTo(1);
             assertThat(build.out() + build.err()).contains("A row filter or a column mask on restricted_builder.sales");
@@ -49,65 +38,77 @@ class SafetyTest {
         shop.on("impersonating").assertHive(TOTAL, "hive.hdfs.impersonation.enabled opens storage as each user");
     }
 
-    /** The damage that storage can do to a file. */
-    enum Damage {
-        FLIP_A_BIT,
-        TRUNCATE,
-        DELETE
-    }
-
-    @ParameterizedTest
-    @EnumSource
-    void aDamagedSegmentFailsOneQueryAndIsThenRebuilt(Damage damage) throws IOException {
-        Set<Path> before = cuboidFiles();
-        Fixture shop = new Fixture("damaged_" + damage.name().toLowerCase(ENGLISH)).shop();
-        shop.run("build", "shop");
-        for (Path file : Sets.difference(cuboidFiles(), before)) {
-            byte[] bytes = Files.readAllBytes(file);
-            bytes[bytes.length / 9] ^= 1;
-            switch (damage) {
-                case FLIP_A_BIT -> Files.write(file, bytes);
-                case TRUNCATE -> Files.write(file, Arrays.copyOf(bytes, bytes.length / 9));
-                case DELETE -> Files.delete(file);
-            }
+    @Test
+    void aRealTableInAReservedSchemaIsGuarded() {
+        Fixture owner = Fixture.existing("kylin_models");
+        owner.hive("CREATE SCHEMA kylin_models");
+        try {
+            owner.hive("CREATE TABLE secret AS SELECT 1 pin");
+            assertThatThrownBy(
+                            () -> owner.on("secured").with("user", "stranger").kylin(Mode.ADD_ON, "TABLE secret"))
+                    .hasMessageContaining("Access Denied");
+            assertThat(owner.on("secured").kylin(Mode.ADD_ON, "TABLE secret")).hasSize(1);
+        } finally {
+            owner.hive("DROP SCHEMA kylin_models CASCADE");
         }
-        assertThatThrownBy(() -> shop.kylin(Mode.ADD_ON, TOTAL))
-                .hasMessageContaining("Cannot read cuboid file")
-                .hasMessageContaining("sync rebuilds it");
-        shop.assertHive(TOTAL, "not built");
-        assertThat(shop.attempt("status").out()).contains("a file is damaged");
-        shop.run("sync");
-        shop.assertCube(TOTAL);
     }
 
     @Test
-    void aDamagedDictionaryIsRebuiltWithTheSegmentsThatUsedIt() throws IOException, SQLException {
-        Fixture shop = new Fixture("damaged_dictionary").shop();
-        shop.apply(Fixture.shopModel() + "      buyers: count(DISTINCT cust)\n");
-        String buyers = "SELECT count(DISTINCT cust) FROM sales";
-        shop.run("build", "shop", "--segment-size", "month");
-        try (Connection store = DriverManager.getConnection("jdbc:sqlite:" + Servers.HOME.resolve("store.db"));
-                Statement statement = store.createStatement()) {
-            List<String> directories = Result.of(
-                            statement,
-                            "SELECT directory FROM directory_uses JOIN cubes ON user_id LIKE id || '/%' WHERE project = 'damaged_dictionary'")
-                    .texts();
-            assertThat(directories).isNotEmpty();
-            for (String directory : directories) {
-                MoreFiles.deleteDirectoryContents(
-                        Servers.HOME.resolve("data/cubes").resolve(directory), RecursiveDeleteOption.ALLOW_INSECURE);
+    void aUserWhoSetsTheAddOnsPropertyGetsNoWrongRows() {
+        Fixture shop = new Fixture("own_offer").shop();
+        shop.apply(Fixture.shopModel() + "    table_indexes: [[channel]]\n");
+        shop.run("build", "shop");
+        assertThatThrownBy(() -> shop.with("sessionProperties", "kylin.cube_offer:rows")
+                        .kylin(Mode.STOCK, "SELECT DISTINCT channel FROM sales"))
+                .hasMessageContaining("belongs to the planner add-on");
+    }
+
+    @Test
+    void whereBothFailTheErrorIsTrinos() {
+        Fixture shop = new Fixture("own_errors").shop();
+        shop.run("build", "shop");
+        for (String key : List.of(
+                "10 / (length(channel) - 3)",
+                "CAST(channel AS integer)",
+                "date_parse(channel, '%Y')",
+                "length(channel) * 4000000000000000000")) {
+            String sql = "SELECT " + key + ", count(*) FROM sales GROUP BY 1";
+            SQLException expected =
+                    (SQLException) catchThrowable(() -> shop.hive(sql)).getCause();
+            for (Mode mode : Mode.values()) {
+                SQLException actual = (SQLException)
+                        catchThrowable(() -> shop.kylin(mode, sql)).getCause();
+                assertThat(actual.getErrorCode()).as(sql).isEqualTo(expected.getErrorCode());
+                assertThat(actual.getMessage()).doesNotContain("channel_");
             }
         }
-        shop.assertCube(buyers);
-        shop.hive(
-                "INSERT INTO sales SELECT store_id, channel, cust, qty, price, DATE '2024-03-01' FROM sales UNION ALL VALUES (1, 'web', 'new', 1, 1, DATE '2024-03-01')");
-        assertThat(shop.attempt("sync").err()).contains("Cannot read cuboid file");
-        shop.run("build", "shop", "--from", "2024-03-01", "--to", "2024-04-01");
-        shop.assertRight(buyers);
-        assertThat(shop.attempt("merge", "shop").err()).contains("is damaged");
-        shop.run("sync");
-        shop.run("merge", "shop");
-        shop.assertCube(buyers);
+    }
+
+    @Test
+    void aHitsInputNamesTheColumnsThatItStandsFor() throws IOException, InterruptedException {
+        Fixture shop = new Fixture("lineage").shop();
+        shop.run("build", "shop");
+        shop.required(
+                Mode.ADD_ON,
+                "SELECT region, sum(qty) AS traced FROM sales JOIN store ON sales.store_id = store.store_id GROUP BY 1");
+        Object id = shop.hive(
+                        "SELECT query_id FROM system.runtime.queries WHERE query LIKE 'SELECT region, sum(qty) AS traced%'")
+                .getFirst()
+                .getFirst();
+        try (HttpClient http = HttpClient.newHttpClient()) {
+            String info = http.send(
+                            HttpRequest.newBuilder(Servers.ADD_ON.url().resolve("/v1/query/" + id))
+                                    .header("X-Trino-User", "test")
+                                    .build(),
+                            HttpResponse.BodyHandlers.ofString())
+                    .body();
+            assertThat(new ObjectMapper()
+                            .readTree(info)
+                            .at("/inputs/0/connectorInfo/columns")
+                            .toString())
+                    .isEqualTo(
+                            "{\"lineage.sales\":[\"qty\",\"store_id\"],\"lineage.store\":[\"region\",\"store_id\"]}");
+        }
     }
 
     @Test
@@ -121,20 +122,18 @@ class SafetyTest {
                         .required(Mode.ADD_ON, sql))
                 .hasMessageContaining("exceeded per-node memory limit");
         wide.assertCube(sql);
+        wide.on("cramped").assertCube(sql);
+        wide.on("cramped")
+                .assertCube(
+                        "SELECT partkey, count(DISTINCT orderkey) FROM sales GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 5");
     }
 
     @Test
     void explainRunsNothing() {
         Fixture shop = new Fixture("only_explained").shop();
         assertThat(shop.attempt("explain", "--schema", shop.name, "ANALYZE DELETE FROM sales")
-                        .status())
-                .isNotZero();
+                        .err())
+                .contains("mismatched input 'DELETE'");
         assertThat(shop.hive("TABLE sales")).hasSize(8);
-    }
-
-    private static Set<Path> cuboidFiles() throws IOException {
-        try (Stream<Path> files = Files.walk(Files.createDirectories(Servers.HOME.resolve("data/cubes")))) {
-            return files.filter(file -> file.toString().endsWith(".parquet")).collect(toSet());
-        }
     }
 }

@@ -44,7 +44,7 @@ final class Servers {
             Files.writeString(
                     file,
                     Files.readString(file).replace("${ENV:TRINO_KYLIN_HOME}", HOME.toString())
-                            + "\nhive.non-managed-table-writes-enabled=true\n");
+                            + "\nhive.non-managed-table-writes-enabled=true\nhive.allow-register-partition-procedure=true\n");
         }
         String kylin = Files.readString(catalogs.resolve("kylin.properties"));
         Function<String, String> withStore =
@@ -56,10 +56,13 @@ final class Servers {
                 catalogs.resolve("impersonating.properties"),
                 kylin + "fs.hadoop.enabled=true\nhive.hdfs.impersonation.enabled=true");
         Files.writeString(catalogs.resolve("standard.properties"), kylin + "hive.security=sql-standard");
+        Files.writeString(
+                catalogs.resolve("misplaced.properties"), kylin.replace("local:///cubes", "local:///elsewhere"));
         Files.writeString(catalogs.resolve("tpcds.properties"), "connector.name=tpcds");
         Files.writeString(
                 catalogs.resolve("cramped.properties"),
-                kylin + "kylin.build.max-memory=64kB\nkylin.rollup.rows-per-split=10\nkylin.cache.max-size=1kB");
+                kylin
+                        + "kylin.build.max-memory=64kB\nkylin.rollup.rows-per-split=10\nkylin.rollup.max-memory=64kB\nkylin.cache.max-size=1kB");
         Files.writeString(catalogs.resolve("shared.properties"), withStore.apply(POSTGRES.url()));
         // Trino's memory of 100,000 queries would not fit in the heap.
         Files.writeString(

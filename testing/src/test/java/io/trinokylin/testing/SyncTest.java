@@ -20,11 +20,6 @@ class SyncTest {
         return shop;
     }
 
-    private static void overwrite(Fixture shop, String table, String rows) {
-        shop.with("sessionProperties", "hive.insert_existing_partitions_behavior:OVERWRITE")
-                .hive("INSERT INTO " + table + " " + rows);
-    }
-
     private static void replaceStores(Fixture shop, String rows) {
         shop.replace(
                 "store",
@@ -67,7 +62,7 @@ class SyncTest {
         List<Object> before = shop.json("segments", "shop").stream()
                 .map(segment -> segment.get("bytes"))
                 .toList();
-        overwrite(shop, "sales", "SELECT * FROM sales WHERE dt = DATE '2024-01-31'");
+        shop.overwrite("sales", "SELECT * FROM sales WHERE dt = DATE '2024-01-31'");
         assertThat(shop.json("jobs", shop.json("sync").getFirst().get("id").toString()))
                 .singleElement()
                 .satisfies(step -> {
@@ -79,7 +74,7 @@ class SyncTest {
                 .isEqualTo(before);
 
         // Once to compare it with what was there, and once to aggregate it.
-        overwrite(shop, "sales", "VALUES (3, 'web', 'q', 1024, 1, DATE '2024-02-01')");
+        shop.overwrite("sales", "VALUES (3, 'web', 'q', 1024, 1, DATE '2024-02-01')");
         assertSyncReads(shop, 2);
 
         shop.hive("DELETE FROM sales WHERE dt = DATE '2024-02-02'");

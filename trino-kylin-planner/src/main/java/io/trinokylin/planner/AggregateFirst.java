@@ -1,5 +1,8 @@
 package io.trinokylin.planner;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Comparator.comparingInt;
+
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import io.trino.sql.ir.Expression;
@@ -8,6 +11,7 @@ import io.trino.sql.planner.Symbol;
 import io.trino.sql.planner.SymbolsExtractor;
 import io.trino.sql.planner.plan.JoinType;
 import io.trino.sql.planner.plan.PlanNode;
+import io.trino.sql.planner.plan.TableScanNode;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -17,6 +21,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +37,11 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class AggregateFirst {
+    /** With up to so many modelled tables, every subset of them is tried. With more, those that keep one table or leave out one. */
+    private static final int ALL_SUBSETS = 4;
+
     private final Planning planning;
+    private final Set<TableScanNode> offered;
     private final Question question;
     private final Set<Symbol> insideSymbols = new HashSet<>();
     private Relation.@Nullable Tree inside;
@@ -41,7 +50,8 @@ final class AggregateFirst {
     /** One join of a chain. It is a left join if it has conditions of its own. */
     private record Step(Relation relation, Optional<List<Expression>> on) {}
 
-    private AggregateFirst(Planning planning, Question question) {
+    private AggregateFirst(Planning planning, Question question, Set<TableScanNode> offered) {
+        this.offered = offered;
         this.planning = planning;
         this.question = question;
     }
@@ -57,9 +67,36 @@ final class AggregateFirst {
             Question question,
             Function<Question, PlanNode> answer,
             UnaryOperator<PlanNode> rewrite) {
-        AggregateFirst split = new AggregateFirst(planning, question);
-        split.sort(question.relation().tree());
-        return split.plan(answer, rewrite);
+        // A table that some model names may still be one that this query's cube cannot join, so fewer are tried next.
+        Set<TableScanNode> modelled = question.relation()
+                .scans()
+                .map(Relation.Scan::node)
+                .filter(scan -> Offer.opens(planning, scan))
+                .collect(toImmutableSet());
+        for (Set<TableScanNode> tables : subsets(modelled)) {
+            Optional<PlanNode> plan = Refused.attempt(() -> {
+                AggregateFirst split = new AggregateFirst(planning, question, tables);
+                split.sort(question.relation().tree());
+                return split.plan(answer, rewrite);
+            });
+            if (plan.isPresent()) {
+                return plan.get();
+            }
+        }
+        throw new Refused();
+    }
+
+    /** Returns the subsets to try, the largest first. */
+    private static <T> List<Set<T>> subsets(Set<T> all) {
+        Stream<Set<T>> subsets = all.size() <= ALL_SUBSETS
+                ? Sets.powerSet(all).stream()
+                : Streams.concat(
+                        Stream.of(all),
+                        all.stream().map(one -> Sets.difference(all, Set.of(one))),
+                        all.stream().map(Set::of));
+        return subsets.filter(subset -> !subset.isEmpty())
+                .sorted(comparingInt(subset -> -subset.size()))
+                .toList();
     }
 
     /** A left join commutes with the joins that its condition does not mention, so each side keeps only its own order. */
@@ -73,7 +110,7 @@ final class AggregateFirst {
                 sort(join.left());
                 if (inside != null
                         && join.right().tree() instanceof Relation.Scan scan
-                        && Offer.opens(planning, scan.node())
+                        && offered.contains(scan.node())
                         && Sets.union(insideSymbols, Set.copyOf(scan.node().getOutputSymbols()))
                                 .containsAll(SymbolsExtractor.extractUnique(join.on()))) {
                     inside = new Relation.LeftJoin(inside, join.right(), join.on());
@@ -83,7 +120,7 @@ final class AggregateFirst {
                 }
             }
             case Relation.Scan scan
-            when Offer.opens(planning, scan.node()) -> {
+            when offered.contains(scan.node()) -> {
                 inside = inside == null ? scan : new Relation.Product(inside, scan);
                 insideSymbols.addAll(scan.node().getOutputSymbols());
             }
@@ -96,6 +133,7 @@ final class AggregateFirst {
         if (inside == null || outside.isEmpty()) {
             throw new Refused();
         }
+
         Predicate<Expression> isInside =
                 expression -> insideSymbols.containsAll(SymbolsExtractor.extractUnique(expression));
         List<Expression> filters = question.relation().filters().stream()

@@ -1,6 +1,7 @@
 package io.trinokylin.planner;
 
 import io.trino.spi.connector.SortOrder;
+import io.trino.sql.ir.IrExpressions;
 import io.trino.sql.planner.Symbol;
 import io.trino.sql.planner.plan.AggregationNode;
 import io.trino.sql.planner.plan.ChildReplacer;
@@ -66,7 +67,16 @@ record OfferAggregations(Planning planning, boolean splits) {
         return offer(
                 node,
                 new Flattener(planning, true),
-                question -> AggregateFirst.make(planning, question, this::wholeOrPart, this::rewrite));
+                question -> AggregateFirst.make(planning, question, this::beforeJoins, this::rewrite));
+    }
+
+    /** The connector shows that its own part cannot fail. Nothing shows that of the source's part, whose rows a later join may drop. */
+    private PlanNode beforeJoins(Question question) {
+        return Refused.attempt(() -> Offer.make(planning, question)).orElseGet(() -> {
+            Refused.unless(question.expressions()
+                    .noneMatch(expression -> IrExpressions.mayFail(planning.context(), expression)));
+            return OfferPart.make(planning, question);
+        });
     }
 
     /** A connector that cannot give all the groups may still know the first ones. */

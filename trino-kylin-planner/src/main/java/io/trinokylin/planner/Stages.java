@@ -12,6 +12,9 @@ import io.airlift.slice.Slices;
 import io.trino.metadata.ResolvedFunction;
 import io.trino.spi.function.OperatorType;
 import io.trino.spi.type.DecimalType;
+import io.trino.spi.type.MapType;
+import io.trino.spi.type.TimeWithTimeZoneType;
+import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeUtils;
 import io.trino.sql.analyzer.TypeDescriptorProvider;
@@ -188,11 +191,19 @@ final class Stages {
                 : IrExpressions.cast(planning.context().getTypeManager(), value, type);
     }
 
-    /** Returns the columns that some expressions read, as group keys. Grouping would merge the two zeros of a floating-point type. */
+    /** Returns the columns that some expressions read, as group keys. Grouping must not merge values that the expressions could tell apart. */
     static Map<Symbol, Expression> keysOf(Stream<Symbol> columns) {
         Map<Symbol, Expression> keys = Maps.toMap(columns.iterator(), Symbol::toSymbolReference);
         Refused.unless(
-                keys.keySet().stream().allMatch(key -> key.type().isComparable() && !TypeUtils.typeHasNaN(key.type())));
+                keys.keySet().stream().allMatch(key -> key.type().isComparable() && !differWhenEqual(key.type())));
         return keys;
+    }
+
+    private static boolean differWhenEqual(Type type) {
+        return TypeUtils.typeHasNaN(type)
+                || type instanceof TimestampWithTimeZoneType
+                || type instanceof TimeWithTimeZoneType
+                || type instanceof MapType
+                || type.getTypeParameters().stream().anyMatch(Stages::differWhenEqual);
     }
 }

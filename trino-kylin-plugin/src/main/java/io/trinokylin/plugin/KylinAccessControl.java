@@ -35,10 +35,9 @@ final class KylinAccessControl extends ForwardingConnectorAccessControl {
         return hive;
     }
 
-    private static boolean isReserved(SchemaTableName table) {
-        return ModelViews.owns(table)
-                || BuildTables.owns(table)
-                || table.getSchemaName().equals(SystemTables.SCHEMA);
+    /** Another engine can make real tables in the reserved schemas, and those stay Hive's to guard. */
+    private boolean isReserved(SchemaTableName table) {
+        return views.exists(table) || BuildTables.owns(table) || SystemTables.owns(table);
     }
 
     @Override
@@ -79,7 +78,7 @@ final class KylinAccessControl extends ForwardingConnectorAccessControl {
             ConnectorSecurityContext context, Map<SchemaTableName, Set<String>> tables) {
         Map<SchemaTableName, Set<String>> shown =
                 new HashMap<>(hive.filterColumns(context, Maps.filterKeys(tables, table -> !isReserved(table))));
-        Maps.filterKeys(tables, KylinAccessControl::isReserved).forEach((table, columns) -> {
+        Maps.filterKeys(tables, this::isReserved).forEach((table, columns) -> {
             Map<SchemaTableName, Set<String>> asked = Maps.toMap(views.tablesUnder(table), _ -> columns);
             shown.put(table, hive.filterColumns(context, asked).equals(asked) ? columns : Set.of());
         });

@@ -17,6 +17,7 @@ public final class KylinConfig {
     private String storageLocation = "";
     private DataSize cacheSize = DataSize.ofBytes(Runtime.getRuntime().maxMemory() / 10);
     private DataSize buildMemory = DataSize.ofBytes(Runtime.getRuntime().maxMemory() / 4);
+    private Optional<DataSize> rollupMemory = Optional.empty();
     private long rowsPerSplit = 1_000_000;
     private boolean allowPerUserStorage;
 
@@ -85,6 +86,17 @@ public final class KylinConfig {
     @ConfigDescription("A writer that holds more than this writes its cuboids out and starts anew")
     public KylinConfig setBuildMemory(DataSize buildMemory) {
         this.buildMemory = buildMemory;
+        return this;
+    }
+
+    public Optional<DataSize> getRollupMemory() {
+        return rollupMemory;
+    }
+
+    @Config("kylin.rollup.max-memory")
+    @ConfigDescription("A split whose groups take more than this computes them in several passes")
+    public KylinConfig setRollupMemory(@Nullable DataSize rollupMemory) {
+        this.rollupMemory = Optional.ofNullable(rollupMemory);
         return this;
     }
 

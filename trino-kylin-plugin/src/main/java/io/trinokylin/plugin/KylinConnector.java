@@ -24,10 +24,12 @@ import io.trinokylin.plugin.build.BuildTables;
 import io.trinokylin.plugin.build.CuboidSink;
 import io.trinokylin.plugin.build.InputPageSource;
 import io.trinokylin.plugin.catalog.CubeCatalog;
+import io.trinokylin.plugin.catalog.FileChecks;
 import io.trinokylin.plugin.catalog.ModelViews;
 import io.trinokylin.plugin.read.CubePageSource;
 import io.trinokylin.plugin.read.CubeSplits;
 import io.trinokylin.plugin.scan.Evaluator;
+import io.trinokylin.plugin.storage.Storage;
 import io.trinokylin.plugin.system.QueueJobProcedure;
 import io.trinokylin.plugin.system.SystemTables;
 import java.util.List;
@@ -56,7 +58,9 @@ final class KylinConnector implements Connector {
                 new KylinSplitManager(
                         hive.getSplitManager(),
                         injector.getInstance(CubeSplits.class),
-                        injector.getInstance(BuildTables.class)),
+                        injector.getInstance(BuildTables.class),
+                        injector.getInstance(FileChecks.class),
+                        injector.getInstance(Storage.Factory.class)),
                 classLoader);
     }
 
@@ -144,11 +148,13 @@ final class KylinConnector implements Connector {
 
     @Override
     public void commit(ConnectorTransactionHandle transaction) {
+        injector.getInstance(FileChecks.class).ended(transaction, false);
         hive.commit(transaction);
     }
 
     @Override
     public void rollback(ConnectorTransactionHandle transaction) {
+        injector.getInstance(FileChecks.class).ended(transaction, true);
         hive.rollback(transaction);
     }
 

@@ -119,6 +119,7 @@ final class KylinMetadata extends ViewListingMetadata {
             ended = query;
         }
         if (ended != null && ended.id().equals(session.getQueryId())) {
+            services.recorder().getMatchingErrors().update(ended.outcomes().matchingErrors());
             ended.outcomes().toLog(session).forEach(services.recorder()::record);
         }
     }
@@ -137,6 +138,9 @@ final class KylinMetadata extends ViewListingMetadata {
             SchemaTableName name,
             Optional<ConnectorTableVersion> start,
             Optional<ConnectorTableVersion> end) {
+        if (services.views().exists(name)) {
+            return null;
+        }
         return BuildTables.owns(name)
                 ? services.builds().table(session, name).orElse(null)
                 : super.getTableHandle(session, name, start, end);
@@ -209,7 +213,9 @@ final class KylinMetadata extends ViewListingMetadata {
 
     @Override
     public Optional<Object> getInfo(ConnectorSession session, ConnectorTableHandle table) {
-        return hiveScan(table).flatMap(scan -> super.getInfo(session, scan));
+        return table instanceof CubeHandle cube
+                ? Optional.of(cube.answer().lineage())
+                : hiveScan(table).flatMap(scan -> super.getInfo(session, scan));
     }
 
     @Override

@@ -14,11 +14,13 @@ import io.trinokylin.plugin.build.CuboidSink;
 import io.trinokylin.plugin.build.GarbageProcedure;
 import io.trinokylin.plugin.build.InputPageSource;
 import io.trinokylin.plugin.catalog.CubeCatalog;
+import io.trinokylin.plugin.catalog.FileChecks;
 import io.trinokylin.plugin.catalog.ModelViews;
 import io.trinokylin.plugin.match.CubePlanner;
 import io.trinokylin.plugin.measure.Accumulators;
 import io.trinokylin.plugin.read.CubePageSource;
 import io.trinokylin.plugin.read.CubeSplits;
+import io.trinokylin.plugin.read.DryRun;
 import io.trinokylin.plugin.scan.Evaluator;
 import io.trinokylin.plugin.scan.LookupKeys;
 import io.trinokylin.plugin.source.SourceLister;
@@ -58,7 +60,9 @@ final class KylinModule extends AbstractConfigurationAwareModule {
                 CubeSplits.class,
                 CuboidReader.class,
                 CuboidSink.Factory.class,
+                DryRun.class,
                 Evaluator.Factory.class,
+                FileChecks.class,
                 InputPageSource.Factory.class,
                 KylinMetadata.Factory.class,
                 LookupKeys.class,
@@ -70,6 +74,7 @@ final class KylinModule extends AbstractConfigurationAwareModule {
                 SystemTables.class)) {
             binder.bind(service).in(Scopes.SINGLETON);
         }
+        binder.bind(MemoryLimits.class).toInstance(MemoryLimits.ofServer());
         binder.bind(StorageIdentity.class)
                 .toInstance(StorageIdentity.of(properties, buildConfigObject(KylinConfig.class)));
         ExportBinder.newExporter(binder)

@@ -51,7 +51,8 @@ record KylinPageSourceProvider(
                     scan,
                     columns,
                     evaluators.create(session),
-                    needed -> hive.createPageSource(
+                    memory,
+                    (needed, hiveMemory) -> hive.createPageSource(
                             transaction,
                             session,
                             split,
@@ -59,7 +60,7 @@ record KylinPageSourceProvider(
                             credentials,
                             needed,
                             new RawDynamicFilter(dynamicFilter),
-                            memory));
+                            hiveMemory));
         }
         return hive.createPageSource(transaction, session, split, table, credentials, columns, dynamicFilter, memory);
     }

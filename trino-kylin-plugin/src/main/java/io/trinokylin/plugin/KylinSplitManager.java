@@ -16,13 +16,16 @@ import io.trinokylin.plugin.alone.RawSplitSource;
 import io.trinokylin.plugin.build.BuildTables;
 import io.trinokylin.plugin.build.CapturedHandle;
 import io.trinokylin.plugin.build.InputHandle;
+import io.trinokylin.plugin.catalog.FileChecks;
 import io.trinokylin.plugin.query.StarHandle;
 import io.trinokylin.plugin.read.CubeHandle;
 import io.trinokylin.plugin.read.CubeSplits;
+import io.trinokylin.plugin.storage.Storage;
 import java.util.Set;
 
 /** Routes each request for splits. */
-record KylinSplitManager(ConnectorSplitManager hive, CubeSplits cubes, BuildTables builds)
+record KylinSplitManager(
+        ConnectorSplitManager hive, CubeSplits cubes, BuildTables builds, FileChecks files, Storage.Factory storages)
         implements ConnectorSplitManager {
     @Override
     public ConnectorSplitSource getSplits(
@@ -32,7 +35,10 @@ record KylinSplitManager(ConnectorSplitManager hive, CubeSplits cubes, BuildTabl
             Set<ColumnHandle> dynamicFilterColumns,
             Constraint constraint) {
         return switch (table) {
-            case CubeHandle cube -> new FixedSplitSource(cubes.split(cube));
+            case CubeHandle cube -> {
+                files.used(transaction, storages.open(session), cube.answer().files());
+                yield new FixedSplitSource(cubes.split(cube));
+            }
             case CapturedHandle _ -> throw new TrinoException(NOT_SUPPORTED, "This statement can only be explained");
             case InputHandle input -> new FixedSplitSource(input.splits());
             case StarHandle star ->

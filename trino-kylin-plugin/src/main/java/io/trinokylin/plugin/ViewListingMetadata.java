@@ -16,6 +16,7 @@ import io.trino.spi.connector.RelationCommentMetadata;
 import io.trino.spi.connector.RelationType;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.security.TrinoPrincipal;
+import io.trinokylin.plugin.build.BuildTables;
 import io.trinokylin.plugin.catalog.ModelViews;
 import io.trinokylin.plugin.system.SystemTables;
 import io.trinokylin.store.task.Task;
@@ -79,6 +80,10 @@ abstract class ViewListingMetadata extends ClassLoaderSafeConnectorMetadata {
 
     @Override
     public Optional<ConnectorViewDefinition> getView(ConnectorSession session, SchemaTableName name) {
+        // Access control lets everyone read these names, so they must never stand for something of Hive's.
+        if (BuildTables.owns(name) || SystemTables.owns(name)) {
+            return Optional.empty();
+        }
         return ModelViews.owns(name) ? views.find(session, hive, name) : super.getView(session, name);
     }
 

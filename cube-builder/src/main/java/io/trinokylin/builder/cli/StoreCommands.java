@@ -2,6 +2,8 @@ package io.trinokylin.builder.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.trinokylin.builder.FailedException;
+import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.db.Store;
 import io.trinokylin.store.listing.Listing;
 import io.trinokylin.store.settings.Setting;
@@ -9,7 +11,6 @@ import io.trinokylin.store.time.Interval;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -72,23 +73,33 @@ final class StoreCommands {
                     ? io.trinokylin.store.db.Projects.ALL
                     : workspace().project();
             store().projects().set(project, changes);
-            Function<Setting<?>, String> value = store().projects().settings(project)::text;
+            io.trinokylin.store.settings.Settings settings = store().projects().settings(project);
             return print(
                     Listing.<Setting<?>>of()
                             .text("name", Setting::name)
-                            .text("value", value)
+                            .text("value", setting -> setting.display(settings.text(setting)))
                             .text("description", Setting::description),
                     Setting.ALL);
         }
     }
 
-    @Command(name = "migrate", description = "Brings the store to this release's format.")
+    @Command(
+            name = "migrate",
+            description = "Brings the store to this release's format, and checks the segments that may lack rows.")
     static final class Migrate extends BaseCommand {
         @Override
         public Integer call() {
             try (Store store = workspace().unopenedStore()) {
                 store.migrate();
                 console().line("Store %s has format %d.".formatted(store.open().id(), Store.FORMAT_VERSION));
+            }
+            try {
+                workspace().jobs().checkDoubtedSegments().forEach(console()::line);
+            } catch (FailedException | BadInputException e) {
+                console()
+                        .note(
+                                "Some segments answer no query until the next sync has counted their rows, which could not be done now: "
+                                        + e.getMessage());
             }
             return CubeBuilder.DONE;
         }

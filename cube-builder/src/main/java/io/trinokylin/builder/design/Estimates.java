@@ -107,7 +107,7 @@ public final class Estimates {
             case MOMENTS -> 16;
             case BITMAP -> 8 + Math.min(2 * values, keys(state) / 8 + values / 8);
             case HLL -> 8 + Math.min(4 * values, 0.4 * (1 << state.size()));
-            case QUANTILES -> 8 + 3.5 * Math.min(rows, 600);
+            case DIGEST, QUANTILES -> 12 + 3.5 * Math.min(rows, 300);
             case TOP -> 8 + 7 * Math.min(values, 2 * state.size());
         };
     }

@@ -42,14 +42,7 @@ record CubeDictionaries(Store store, Lease lease, SavedCube cube) {
                             "Number the new values of "
                                     + encoded.columns().getFirst().name(),
                             directory -> reading.reading(Map.of("known", target.in(known)))
-                                    .writing(new Output(
-                                            directory,
-                                            target.dimensions(),
-                                            List.of(),
-                                            List.of(),
-                                            false,
-                                            false,
-                                            List.of(target))),
+                                    .writing(Output.ofRows(directory, target)),
                             select,
                             _ -> {})
                     .tables()

@@ -74,11 +74,21 @@ record FactPass(Passes passes, SavedCube cube, Source source, Snapshots snapshot
                         cube.model().columns(cube.cube(), cube.model().factAlias()), Column::name));
     }
 
+    /** Returns the files with the content of their rows in a segment's range, and aggregates nothing. */
+    List<SourceFile> checksums(Segment segment, List<ListedFile> files) {
+        return read(
+                        "Compare rewritten files of segment " + segment.name(),
+                        segment.range(),
+                        files,
+                        segment.layout(),
+                        List.of())
+                .files();
+    }
+
     /**
-     * Reads the files' rows in a range or, given none, their undated rows.
+     * Reads the files' rows in a range or, given none, their undated rows. A file that the model's filter lets Trino skip has no such rows.
      *
      * @param layout has the columns that make up a file's checksum
-     * @param cuboids if there are none, only the checksums are computed
      */
     Read read(String name, Optional<TimeRange> range, List<ListedFile> files, Layout layout, List<Cuboid> cuboids) {
         Model model = cube.model();
@@ -133,7 +143,7 @@ record FactPass(Passes passes, SavedCube cube, Source source, Snapshots snapshot
                                 file.version(),
                                 file.partition(),
                                 source.span(file),
-                                written.contents().getOrDefault(file.path(), Content.EMPTY)))
+                                written.contents().getOrDefault(file.key(), Content.EMPTY)))
                         .toList(),
                 wanted.stream()
                         .map(target -> requireNonNull(tables.get(target)))
@@ -156,7 +166,7 @@ record FactPass(Passes passes, SavedCube cube, Source source, Snapshots snapshot
         boolean straddles = !files.stream().allMatch(file -> source.span(file).within(range));
         FlatTable flat = new FlatTable(
                 model,
-                factColumns(),
+                source.fact().info(),
                 files,
                 straddles
                         ? model.time().orElseThrow().predicateSql(range, column -> Sql.identifier(column.name()))

@@ -2,6 +2,7 @@ package io.trinokylin.builder.job;
 
 import com.google.common.collect.Lists;
 import io.trinokylin.builder.source.ListedFile;
+import io.trinokylin.builder.source.TableInfo;
 import io.trinokylin.store.Sql;
 import io.trinokylin.store.measure.State;
 import io.trinokylin.store.model.Column;
@@ -27,18 +28,20 @@ final class FlatTable {
     private final Map<StoredColumn, String> selected = new LinkedHashMap<>();
     private final List<Output.Snapshot> snapshots = new ArrayList<>();
     private final StringBuilder from = new StringBuilder();
+    private final List<String> fileColumns;
     private Task task;
 
     /** Starts from the rows of some files that meet a condition on the fact table's own columns. */
-    FlatTable(Model model, List<Column> factColumns, List<ListedFile> files, String where) {
+    FlatTable(Model model, TableInfo fact, List<ListedFile> files, String where) {
         this.task = Task.describe(model.fact()).pin(ListedFile.pin(model.fact(), files));
+        this.fileColumns = fact.fileColumns();
         from.append("(SELECT %s, %s FROM %s WHERE %s)"
                 .formatted(
-                        Sql.identifier(Task.PATH),
-                        Column.aliases(factColumns, Column::name),
+                        fact.fileColumnsSql(),
+                        Column.aliases(fact.columns(model.factAlias(), ""), Column::name),
                         model.fact().sql(),
                         files.isEmpty() ? "false" : where));
-        selected.put(new StoredColumn(Task.PATH, "varchar"), Sql.identifier(Task.PATH));
+        fileColumns.forEach(name -> selected.put(new StoredColumn(name, "varchar"), Sql.identifier(name)));
     }
 
     /** Leaves a join on one key to the writer. */
@@ -124,9 +127,10 @@ final class FlatTable {
                 directory,
                 List.copyOf(selected.keySet()),
                 snapshots,
-                Lists.transform(checksummed, Column::id),
+                Optional.of(new Output.Tally(fileColumns, Lists.transform(checksummed, Column::id))),
                 false,
                 staged,
-                targets));
+                targets,
+                1));
     }
 }

@@ -2,6 +2,7 @@ package io.trinokylin.builder.job;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.trinokylin.builder.Progress;
 import io.trinokylin.builder.model.ModelService;
@@ -20,12 +21,15 @@ import io.trinokylin.store.job.JobRequest;
 import io.trinokylin.store.job.JobStatus;
 import io.trinokylin.store.model.Model;
 import io.trinokylin.store.segment.Segment;
+import io.trinokylin.store.segment.SegmentFault;
 import io.trinokylin.store.settings.Setting;
 import io.trinokylin.store.settings.Settings;
 import io.trinokylin.store.task.Task;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -39,6 +43,7 @@ public final class JobService {
     private final Trino trino;
     private final Surveyor surveyor;
     private final Notifier notifier;
+    private final Consumer<String> warnings;
 
     /** Creates the service. Things that go wrong without failing a request, such as a notification, go to the warnings. */
     public JobService(Store store, Trino trino, Consumer<String> warnings) {
@@ -46,6 +51,7 @@ public final class JobService {
         this.trino = trino;
         this.surveyor = new Surveyor(store);
         this.notifier = new Notifier(warnings);
+        this.warnings = warnings;
     }
 
     /** Returns what a request would do first. A sync may merge more once that is done. */
@@ -62,15 +68,40 @@ public final class JobService {
         Planner planner = new Planner(
                 cube,
                 segments,
-                store.directories().damagedSegments(),
+                request.usesStoredFiles()
+                        ? new Inspector(store, trino).verify(cube, segments).segments()
+                        : Map.of(),
                 request,
                 store.projects().settings(cube).with(request.settings()));
         boolean sync = request.action() == JobRequest.Action.SYNC;
         List<Action> actions = Stream.concat(
                         sync ? planner.expire().stream() : Stream.empty(),
-                        planner.plan(() -> survey(cube, segments)).stream())
+                        planner.plan(() -> survey(cube, segments, planner)).stream())
                 .toList();
-        return sync && actions.isEmpty() ? planner.housekeeping() : actions;
+        return sync && actions.stream().noneMatch(Action::needsJob)
+                ? Stream.concat(actions.stream(), planner.housekeeping().stream())
+                        .toList()
+                : actions;
+    }
+
+    /** Counts the rows of the segments that are in doubt, in all projects. Returns a line for each that is not sound. */
+    public List<String> checkDoubtedSegments() {
+        Map<String, SegmentFault> faults = store.segments().faults();
+        List<String> lines = new ArrayList<>();
+        for (SavedCube cube : store.models().all().stream()
+                .flatMap(model -> model.cubes().stream())
+                .toList()) {
+            for (Segment segment : store.segments().list(cube.id())) {
+                if (faults.get(segment.id()) == SegmentFault.UNCHECKED) {
+                    new Inspector(store, trino)
+                            .recount(segment)
+                            .ifPresent(reason -> lines.add(
+                                    "Segment %s of cube %s in project %s answers no query until the next sync, because %s."
+                                            .formatted(segment.name(), cube.name(), cube.project(), reason)));
+                }
+            }
+        }
+        return lines;
     }
 
     private Optional<Model.View> redefinedView(SavedCube cube, JobRequest request) {
@@ -97,27 +128,28 @@ public final class JobService {
         return store.models().cube(cube.project(), cube.name());
     }
 
-    private Source survey(SavedCube cube, List<Segment> segments) {
-        return JobWork.retrying(() -> surveyor.survey(new TrinoSources(trino), cube, segments), Progress.SILENT);
+    private Source survey(SavedCube cube, List<Segment> segments, Planner planner) {
+        return JobWork.retrying(
+                () -> surveyor.survey(new TrinoSources(trino), cube, segments, planner::concerns), Progress.SILENT);
     }
 
     /** Carries out a request, after any equal one that is under way. Returns the job that did it, or nothing if there was nothing to do. */
     public Optional<Job> execute(SavedCube saved, JobRequest request, Progress progress) {
         SavedCube cube = followViews(saved, request);
-        List<Job> ahead = store.jobs().active(cube.project()).stream()
-                .filter(job -> job.cube().equals(cube.name()))
-                .toList();
-        Optional<Job> same = ahead.stream()
+        List<Job> ahead = store.jobs().queue(cube.project(), cube.name());
+        // An equal job stands for this request only if no other job will run after it.
+        Optional<Job> same = Streams.findLast(ahead.stream())
                 .filter(job -> job.request().equals(request))
-                .findFirst()
                 .map(job -> await(job.id(), progress));
         if (same.isPresent()
                 && (same.get().status() != JobStatus.FINISHED || request.action() == JobRequest.Action.REFRESH)) {
             return same;
         }
         // What another job is about to publish may be what this request is for.
-        boolean waits = ahead.size() > same.stream().count();
-        return !waits && plan(cube, request).isEmpty()
+        boolean waits = same.isEmpty() && !ahead.isEmpty();
+        List<Action> actions = waits ? List.of() : plan(cube, request);
+        actions.stream().filter(action -> !action.needsJob()).forEach(action -> warnings.accept(action.reason()));
+        return !waits && actions.stream().noneMatch(Action::needsJob)
                 ? same
                 : Optional.of(await(store.jobs().submit(cube, request).id(), progress));
     }
@@ -129,10 +161,8 @@ public final class JobService {
             if (!job.status().active()) {
                 return job;
             }
-            Job waiting = job;
-            // An abandoned job keeps its cube until someone finishes it.
-            Job next = store.jobs().active(job.project()).stream()
-                    .filter(other -> other.cube().equals(waiting.cube()) && other.abandoned())
+            // The jobs ahead of it may have no builder.
+            Job next = store.jobs().queue(job.project(), job.cube()).stream()
                     .findFirst()
                     .orElse(job);
             if (tryRun(next, progress).isEmpty()) {
@@ -150,15 +180,14 @@ public final class JobService {
     }
 
     public boolean isBusy(SavedCube cube) {
-        return store.jobs().active(cube.project()).stream()
-                .anyMatch(job -> job.cube().equals(cube.name()));
+        return !store.jobs().queue(cube.project(), cube.name()).isEmpty();
     }
 
     /** Queues a request for whoever runs the project's jobs. Returns nothing if there is nothing to do. */
     public Optional<Job> submit(SavedCube saved, JobRequest request) {
         SavedCube cube = followViews(saved, request);
         request.range(cube.model());
-        return !isBusy(cube) && plan(cube, request).isEmpty()
+        return !isBusy(cube) && plan(cube, request).stream().noneMatch(Action::needsJob)
                 ? Optional.empty()
                 : Optional.of(store.jobs().submit(cube, request));
     }
@@ -166,7 +195,9 @@ public final class JobService {
     /** Returns what is stale or not built. */
     public List<Planned> stale(SavedCube cube) {
         return plan(cube, JobRequest.of(JobRequest.Action.SYNC)).stream()
-                .filter(action -> action instanceof Action.Build || action instanceof Action.Update)
+                .filter(action -> action instanceof Action.Build
+                        || action instanceof Action.Update
+                        || action instanceof Action.Skip)
                 .map(action -> new Planned(cube, action))
                 .toList();
     }

@@ -1,7 +1,6 @@
 package io.trinokylin.builder.job;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.AtomicDouble;
 import com.google.common.util.concurrent.AtomicDoubleArray;
 import io.trinokylin.builder.FailedException;
@@ -19,7 +18,6 @@ import io.trinokylin.store.db.Store;
 import io.trinokylin.store.job.Job;
 import io.trinokylin.store.job.JobRequest;
 import io.trinokylin.store.job.Lease;
-import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Formula;
 import io.trinokylin.store.model.RowFilter;
 import io.trinokylin.store.model.TableName;
@@ -27,9 +25,12 @@ import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.settings.Setting;
 import io.trinokylin.store.settings.Settings;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicReference;
@@ -51,6 +52,10 @@ final class JobWork {
     private final Trino trino;
     private final Settings settings;
     private final Progress progress;
+    private final Inspector inspector;
+    /** The failures that concern one segment, and so do not stop the work on others. */
+    private final Queue<RuntimeException> setbacks = new ConcurrentLinkedQueue<>();
+
     private final Set<String> outdated = ConcurrentHashMap.newKeySet();
 
     JobWork(Store store, Surveyor surveyor, Job job, Lease lease, Trino trino, Settings settings, Progress progress) {
@@ -61,6 +66,7 @@ final class JobWork {
         this.trino = trino;
         this.settings = settings;
         this.progress = progress;
+        this.inspector = new Inspector(store, trino);
     }
 
     void run() {
@@ -88,11 +94,20 @@ final class JobWork {
 
     private void attempt() {
         SavedCube cube = store.models().cube(job.project(), job.cube());
-        store.dictionaries().discardDamaged(lease, cube);
+        setbacks.clear();
         TrinoSources sources = new TrinoSources(trino);
         List<Segment> segments = store.segments().list(cube.id());
-        Set<String> damaged = store.directories().damagedSegments();
-        Supplier<Source> source = Suppliers.memoize(() -> surveyor.survey(sources, cube, segments));
+        Inspector.Damage damage = job.request().usesStoredFiles()
+                ? inspector.verify(cube, segments)
+                : new Inspector.Damage(Map.of(), false);
+        if (damage.dictionary()) {
+            store.dictionaries().discard(lease, cube);
+        }
+        Map<String, String> damaged = damage.segments();
+        Supplier<Planner> planner =
+                () -> new Planner(cube, store.segments().list(cube.id(), segments), damaged, job.request(), settings);
+        Supplier<Source> source =
+                Suppliers.memoize(() -> surveyor.survey(sources, cube, segments, planner.get()::concerns));
         Supplier<Snapshots> snapshots = Suppliers.memoize(() -> {
             checkForms(sources, cube);
             checkUnrestricted(sources, cube, cube.model().fact(), cube.model().factAlias());
@@ -101,7 +116,7 @@ final class JobWork {
             List<Segment> reusable = job.request().action() == JobRequest.Action.REFRESH
                     ? List.of()
                     : segments.stream()
-                            .filter(segment -> !damaged.contains(segment.id()))
+                            .filter(segment -> !damaged.containsKey(segment.id()))
                             .toList();
             return new Snapshots(
                     new Passes(store, lease, trino, stepsOnly()),
@@ -112,9 +127,6 @@ final class JobWork {
         });
         Function<Passes, FactPass> facts = passes ->
                 new FactPass(passes, cube, source.get(), snapshots.get(), new CubeDictionaries(store, lease, cube));
-        Supplier<Planner> planner =
-                () -> new Planner(cube, store.segments().list(cube.id(), segments), damaged, job.request(), settings);
-
         boolean sync = job.request().action() == JobRequest.Action.SYNC;
         if (sync) {
             execute(cube, planner.get().expire(), facts);
@@ -125,10 +137,13 @@ final class JobWork {
                 round = planner.get().housekeeping()) {
             execute(cube, round, facts);
         }
+        if (!setbacks.isEmpty()) {
+            throw setbacks.element();
+        }
     }
 
     private static void checkUnrestricted(TrinoSources sources, SavedCube cube, TableName table, String alias) {
-        sources.checkUnrestricted(table, Lists.transform(cube.model().columns(cube.cube(), alias), Column::name));
+        sources.checkUnrestricted(table, cube.model().columns(cube.cube(), alias));
     }
 
     /** The stored form must be what this server makes of the SQL, or cuboids would hold one thing under the name of another. */
@@ -173,6 +188,14 @@ final class JobWork {
                                 execute(cube, actions.get(index), new Passes(store, lease, trino, own), facts);
                                 own.advance(1);
                             }
+                        } catch (SegmentSkippedException e) {
+                            setbacks.add(e);
+                        } catch (QueryException e) {
+                            if (e.isSourceError() && !(actions.get(index) instanceof Action.Merge)) {
+                                setbacks.add(e);
+                            } else {
+                                failure.compareAndSet(null, e);
+                            }
                         } catch (RuntimeException | Error e) {
                             failure.compareAndSet(
                                     null, e instanceof RuntimeException known ? known : new IllegalStateException(e));
@@ -199,10 +222,16 @@ final class JobWork {
                         new SegmentUpdate(facts.apply(passes), update.segment(), update.cuboids()).run());
             case Action.Merge merge -> publish(cube, merge.segments(), SegmentMerge.run(passes, cube, merge));
             case Action.Replace replace -> store.segments().publish(lease, cube, replace.removed(), replace.added());
+            case Action.Skip skip -> {
+                if (skip.fails()) {
+                    throw new SegmentSkippedException(skip.reason());
+                }
+            }
         }
     }
 
-    private synchronized void publish(SavedCube cube, List<Segment> replaced, Segment segment) {
+    private synchronized void publish(SavedCube cube, List<Segment> replaced, Segment built) {
+        Segment segment = inspector.checkRows(built, replaced);
         if (!cube.cube().extended().isEmpty()) {
             // A segment that is about to be rebuilt may hold what the source no longer does.
             ExtendedColumns.check(

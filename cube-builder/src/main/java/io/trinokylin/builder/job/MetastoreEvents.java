@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.trinokylin.store.model.TableName;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,6 +22,7 @@ import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.NotificationEvent;
 import org.apache.hadoop.hive.metastore.api.NotificationEventRequest;
 import org.apache.hadoop.hive.metastore.conf.MetastoreConf;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +57,7 @@ public final class MetastoreEvents implements AutoCloseable {
                 if (Instant.now().isBefore(nextAttempt)) {
                     return tables;
                 }
+                logIn();
                 client = new HiveMetaStoreClient(configuration);
                 last = client.getCurrentNotificationEventId().getEventId();
             }
@@ -76,14 +79,29 @@ public final class MetastoreEvents implements AutoCloseable {
                     return tables;
                 }
             }
-        } catch (TException | RuntimeException e) {
+        } catch (TException | IOException | RuntimeException e) {
             if (client != null || nextAttempt.equals(Instant.EPOCH)) {
-                warnings.accept("The metastore's events cannot be read, so changes are found by polling: "
-                        + String.valueOf(getRootCause(e)).lines().findFirst().orElse(""));
+                warnings.accept(
+                        "The metastore's events cannot be read, so changes are found by polling: "
+                                + String.valueOf(getRootCause(e))
+                                        .lines()
+                                        .findFirst()
+                                        .orElse("")
+                                + ". The metastore needs DbNotificationListener, and must allow this user as a hadoop.proxyuser");
             }
             close();
             nextAttempt = Instant.now().plus(RETRY);
             return tables;
+        }
+    }
+
+    /** Logs in to Kerberos if the site file turns it on: with its keytab, or else with the user's ticket cache. */
+    private void logIn() throws IOException {
+        UserGroupInformation.setConfiguration(configuration);
+        String principal = MetastoreConf.getVar(configuration, MetastoreConf.ConfVars.CLIENT_KERBEROS_PRINCIPAL);
+        if (UserGroupInformation.isSecurityEnabled() && !principal.isEmpty()) {
+            UserGroupInformation.loginUserFromKeytab(
+                    principal, MetastoreConf.getVar(configuration, MetastoreConf.ConfVars.KERBEROS_KEYTAB_FILE));
         }
     }
 

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Joiner;
 import com.google.common.collect.Maps;
+import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.job.Job;
 import io.trinokylin.store.listing.Listings;
 import io.trinokylin.store.settings.Setting;
@@ -15,6 +16,7 @@ import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
 import jakarta.mail.Transport;
 import jakarta.mail.internet.MimeMessage;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -26,6 +28,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Tells people and systems how jobs ended. A message that cannot be delivered is a warning, and never fails the job. */
@@ -47,6 +50,14 @@ record Notifier(Consumer<String> warnings) {
         }
     }
 
+    private void post(Supplier<URI> webhook, String json) {
+        try {
+            post(webhook.get(), json);
+        } catch (BadInputException e) {
+            warnings.accept("The webhook was not called. " + e.getMessage());
+        }
+    }
+
     private void post(URI url, String json) {
         try (HttpClient client = HttpClient.newBuilder()
                 .connectTimeout(TIMEOUT)
@@ -57,9 +68,11 @@ record Notifier(Consumer<String> warnings) {
                     .header("Content-Type", "application/json")
                     .POST(HttpRequest.BodyPublishers.ofString(json))
                     .build();
-            int status = client.sendAsync(request, HttpResponse.BodyHandlers.discarding())
-                    .join()
-                    .statusCode();
+            // The timeout covers only the headers, so the body is left unread.
+            HttpResponse<InputStream> response = client.sendAsync(request, HttpResponse.BodyHandlers.ofInputStream())
+                    .join();
+            client.shutdownNow();
+            int status = response.statusCode();
             if (status / 100 != 2) {
                 warnings.accept("The webhook at %s answered with status %d".formatted(url.getHost(), status));
             }
@@ -87,6 +100,10 @@ record Notifier(Consumer<String> warnings) {
                 Long.toString(TIMEOUT.toMillis()),
                 "mail.smtp.timeout",
                 Long.toString(TIMEOUT.toMillis())));
+        if (user.isEmpty() && !tls) {
+            // Plain text would do here, so any encryption is a gain, even with a certificate that nobody has signed.
+            properties.putAll(Map.of("mail.smtp.ssl.trust", "*", "mail.smtp.ssl.checkserveridentity", "false"));
+        }
         if (server.getPort() > 0) {
             properties.put("mail.smtp.port", Integer.toString(server.getPort()));
         }

@@ -6,6 +6,7 @@ import static java.util.Comparator.comparingLong;
 
 import io.airlift.json.JsonCodec;
 import io.trinokylin.builder.Progress;
+import io.trinokylin.builder.trino.QueryException;
 import io.trinokylin.builder.trino.Trino;
 import io.trinokylin.store.Ids;
 import io.trinokylin.store.db.Store;
@@ -28,10 +29,14 @@ import java.util.stream.IntStream;
 final class Passes {
     private static final JsonCodec<Task> CODEC = jsonCodec(Task.class);
 
+    /** Each attempt after the first gives the writers a quarter of the memory of the one before. */
+    private static final int MOST_MEMORY_DIVISOR = 256;
+
     private final Store store;
     private final Lease lease;
     private final Trino trino;
     private final Progress progress;
+    private volatile int memoryDivisor = 1;
 
     Passes(Store store, Lease lease, Trino trino, Progress progress) {
         this.store = store;
@@ -54,11 +59,29 @@ final class Passes {
         String key = Ids.digest(List.of(CODEC.toJson(task.apply("")), select));
         return store.steps().begin(lease, key, name).orElseGet(() -> {
             progress.step(name);
-            Written written = trino.write(task.apply(store.directories().allocate(lease)), select, progress::advance);
+            Written written = write(task, select);
             check.accept(written);
             store.steps().finish(lease, key, written);
             return written;
         });
+    }
+
+    /** The writers know the server's memory limits, but not those of the session, nor what the joins and other queries take. */
+    private Written write(Function<String, Task> tasks, String select) {
+        for (; ; memoryDivisor *= 4) {
+            Task task = tasks.apply(store.directories().allocate(lease));
+            try {
+                return trino.write(
+                        task.writing(task.output().orElseThrow().dividingMemoryBy(memoryDivisor)),
+                        select,
+                        progress::advance);
+            } catch (QueryException e) {
+                if (!e.isOutOfMemory() || memoryDivisor >= MOST_MEMORY_DIVISOR) {
+                    throw e;
+                }
+                progress.step("Trino ran out of memory. Trying again with smaller batches");
+            }
+        }
     }
 
     /** Rolls stored rows up into targets, the first of which has all the columns that the others need. */
@@ -74,7 +97,7 @@ final class Passes {
                         name,
                         directory -> Task.NOTHING
                                 .reading(Map.of("parent", narrowed))
-                                .writing(new Output(directory, dimensions, List.of(), List.of(), true, false, targets)),
+                                .writing(Output.ofStates(directory, targets)),
                         "SELECT * FROM " + Task.table("parent") + " WHERE " + where,
                         _ -> {})
                 .tables();

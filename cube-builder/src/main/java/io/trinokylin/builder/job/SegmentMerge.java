@@ -13,7 +13,6 @@ import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.segment.Bounds;
 import io.trinokylin.store.segment.Segment;
-import io.trinokylin.store.segment.SourceFile;
 import io.trinokylin.store.segment.StoredTable;
 import io.trinokylin.store.task.Output;
 import java.util.List;
@@ -50,20 +49,11 @@ final class SegmentMerge {
                                         segment -> requireNonNull(
                                                 segment.joinKeys().get(join.id()))),
                                 1)));
-        Map<String, SourceFile> files = segments.stream()
-                .flatMap(segment -> segment.files().stream())
-                .collect(toImmutableMap(
-                        SourceFile::version,
-                        file -> file,
-                        (left, right) -> new SourceFile(
-                                left.version(),
-                                left.partition(),
-                                left.span(),
-                                left.content().plus(right.content()))));
+
         return Segment.of(
                 merge.range(),
                 first.layout(),
-                List.copyOf(files.values()),
+                Merges.files(segments),
                 ImmutableMap.copyOf(Maps.filterKeys(
                         first.lookups(), Lists.transform(cube.model().joins(), Join::id)::contains)),
                 keys,

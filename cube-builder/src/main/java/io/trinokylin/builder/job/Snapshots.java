@@ -87,8 +87,7 @@ final class Snapshots {
                 "Snapshot " + join.table(),
                 directory -> Task.describe(join.table())
                         .pin(ListedFile.pin(join.table(), table.files()))
-                        .writing(new Output(
-                                directory, target.dimensions(), List.of(), List.of(), false, false, List.of(target))),
+                        .writing(Output.ofRows(directory, target)),
                 "SELECT * FROM " + Column.select(columns, join.table()),
                 result -> {
                     new TrinoSources(passes.trino()).checkUnchanged(join.table(), layout, table.files());
@@ -145,18 +144,18 @@ final class Snapshots {
                 .filter(column -> inCuboids.contains(column)
                         && old.snapshot().dimensions().contains(column.id()))
                 .toList();
+        // EXCEPT ignores the order of a map's entries, which map_keys shows.
+        if (compared.stream().anyMatch(column -> column.type().contains("map("))) {
+            return true;
+        }
         Task task = Task.NOTHING.reading(Map.of(
                 "old",
-                        new Task.Input(
-                                stored(compared), List.of(), old.snapshot().files()),
+                new Task.Input(stored(compared), List.of(), old.snapshot().files()),
                 "new",
-                        new Task.Input(
-                                stored(compared),
-                                List.of(),
-                                current(join).snapshot().files()),
+                new Task.Input(
+                        stored(compared), List.of(), current(join).snapshot().files()),
                 "keys",
-                        FactPass.keysOf(join)
-                                .in(requireNonNull(segment.joinKeys().get(join.id())))));
+                FactPass.keysOf(join).in(requireNonNull(segment.joinKeys().get(join.id())))));
         // EXCEPT takes the two zeros of floating point as one, so their signs are compared too.
         String columns = compared.stream()
                 .map(column -> Sql.identifier(column.id())

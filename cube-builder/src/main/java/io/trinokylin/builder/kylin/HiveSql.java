@@ -7,14 +7,18 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ImmutableMap;
 import io.trino.sql.ExpressionFormatter;
 import io.trino.sql.tree.ArithmeticBinaryExpression;
+import io.trino.sql.tree.Cast;
 import io.trino.sql.tree.Expression;
 import io.trino.sql.tree.ExpressionRewriter;
 import io.trino.sql.tree.ExpressionTreeRewriter;
 import io.trino.sql.tree.FunctionCall;
+import io.trino.sql.tree.LongLiteral;
+import io.trino.sql.tree.Trim;
 import io.trino.sql.util.AstUtils;
 import io.trinokylin.builder.model.Scope;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.Sql;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -32,7 +36,12 @@ final class HiveSql {
     private static final Map<String, String> TYPES =
             ImmutableMap.of("string", "varchar", "float", "real", "long", "bigint", "binary", "varbinary");
     private static final Pattern SAME = Pattern.compile(
-            "abs|ceil|ceiling|floor|round|sqrt|pow|power|exp|ln|log10|log2|sign|mod|greatest|least|lower|upper|length|ltrim|rtrim|substr|substring|lpad|rpad|reverse|replace|year|quarter|month|day|hour|minute|second");
+            "abs|ceil|ceiling|floor|round|sqrt|pow|power|exp|sign|lower|upper|length|lpad|rpad|reverse|year|quarter|month|day|hour|minute|second");
+
+    private static final Pattern WHOLE = Pattern.compile("(?i)tinyint|smallint|int|integer|bigint");
+
+    /** Hive reads position 0 as 1, where Trino gives no text. */
+    private static final String POSITION = "if(%2$s = 0, 1, %2$s)";
 
     /** By a function's name and its number of arguments. */
     private static final Map<String, String> TEMPLATES = ImmutableMap.<String, String>builder()
@@ -46,7 +55,16 @@ final class HiveSql {
             .put("char_length/1", "length(%s)")
             .put("instr/2", "strpos(%s, %s)")
             .put("locate/2", "strpos(%2$s, %1$s)")
-            .put("log/1", "ln(%s)")
+            .put("substr/2", "substr(%1$s, " + POSITION + ")")
+            .put("substr/3", "substr(%1$s, " + POSITION + ", %3$s)")
+            .put("ltrim/1", "ltrim(%s, ' ')")
+            .put("rtrim/1", "rtrim(%s, ' ')")
+            .put("replace/3", "if(%2$s = '', %1$s, replace(%1$s, %2$s, %3$s))")
+            .put("mod/2", "mod(%s, nullif(%s, 0))")
+            .put("ln/1", "if(%1$s > 0, ln(%1$s))")
+            .put("log/1", "if(%1$s > 0, ln(%1$s))")
+            .put("log2/1", "if(%1$s > 0, log2(%1$s))")
+            .put("log10/1", "if(%1$s > 0, log10(%1$s))")
             .put("to_date/1", "date(%s)")
             .put("dayofmonth/1", "day(%s)")
             .put("dayofyear/1", "day_of_year(%s)")
@@ -122,7 +140,18 @@ final class HiveSql {
                                             argument.startsWith("'") ? argument : "CAST(" + argument + " AS varchar)")
                                     .collect(joining(" || ")));
                         }
-                        String template = TEMPLATES.get(name + "/" + arguments.size());
+                        if (name.matches("substr(ing)?")
+                                && call.argumentValues().size() > 1
+                                && call.argumentValues().get(1) instanceof LongLiteral position) {
+                            List<String> fixed = new ArrayList<>(arguments);
+                            fixed.set(1, position.getParsedValue() == 0 ? "1" : arguments.get(1));
+                            return Scope.parse(name + "(" + String.join(", ", fixed) + ")");
+                        }
+                        if (name.matches("greatest|least")) {
+                            throw new BadInputException(
+                                    name + " skips NULLs in Spark and not in Hive, so its meaning is not certain");
+                        }
+                        String template = TEMPLATES.get(name.replace("substring", "substr") + "/" + arguments.size());
                         if (template == null && !SAME.matcher(name).matches()) {
                             throw new BadInputException("Trino has no known equivalent of the function " + name);
                         }
@@ -132,14 +161,47 @@ final class HiveSql {
                                         : template.formatted(arguments.toArray()));
                     }
 
-                    // Hive divides integers as doubles.
+                    // Hive cuts a fraction off where Trino rounds it, and gives NULL for text that is no number or
+                    // date.
+                    @Override
+                    public @Nullable Expression rewriteCast(
+                            Cast cast, Void context, ExpressionTreeRewriter<Void> rewriter) {
+                        String type = ExpressionFormatter.formatExpression(cast.getType());
+                        String value = sql(cast.getExpression());
+                        if (type.equalsIgnoreCase("varchar")) {
+                            return null;
+                        }
+                        return Scope.parse(
+                                WHOLE.matcher(type).matches()
+                                        ? "TRY_CAST(truncate(TRY_CAST(%s AS decimal(38, 18))) AS %s)"
+                                                .formatted(value, type)
+                                        : "TRY_CAST(%s AS %s)".formatted(value, type));
+                    }
+
+                    // Hive's trim removes spaces alone.
+                    @Override
+                    public Expression rewriteTrim(Trim trim, Void context, ExpressionTreeRewriter<Void> rewriter) {
+                        return Scope.parse("trim(%s %s FROM %s)"
+                                .formatted(
+                                        trim.getSpecification(),
+                                        trim.getTrimCharacter()
+                                                .map(HiveSql::sql)
+                                                .orElse("' '"),
+                                        sql(trim.getTrimSource())));
+                    }
+
+                    // Hive divides integers as doubles, and gives NULL for a divisor of zero.
                     @Override
                     public @Nullable Expression rewriteArithmeticBinary(
                             ArithmeticBinaryExpression operation, Void context, ExpressionTreeRewriter<Void> rewriter) {
-                        return operation.getOperator() == ArithmeticBinaryExpression.Operator.DIVIDE
-                                ? Scope.parse("CAST(%s AS double) / nullif(%s, 0)"
-                                        .formatted(sql(operation.getLeft()), sql(operation.getRight())))
-                                : null;
+                        String template = switch (operation.getOperator().getValue()) {
+                            case "/" -> "CAST(%s AS double) / nullif(%s, 0)";
+                            case "%" -> "%s %% nullif(%s, 0)";
+                            default -> null;
+                        };
+                        return template == null
+                                ? null
+                                : Scope.parse(template.formatted(sql(operation.getLeft()), sql(operation.getRight())));
                     }
                 },
                 expression);

@@ -53,6 +53,23 @@ public sealed interface Action {
         }
     }
 
+    /**
+     * Says what is left as it is, although it is not current.
+     *
+     * @param fails whether the job is to fail for it, once the rest of its work is done
+     */
+    record Skip(Optional<TimeRange> range, String reason, boolean fails) implements Action {
+        @Override
+        public String verb() {
+            return "skip";
+        }
+    }
+
+    /** Returns whether a job must be run for this. */
+    default boolean needsJob() {
+        return !(this instanceof Skip skip) || skip.fails();
+    }
+
     /** Changes the store alone. */
     record Replace(String verb, Optional<TimeRange> range, List<Segment> removed, List<Segment> added, String reason)
             implements Action {}

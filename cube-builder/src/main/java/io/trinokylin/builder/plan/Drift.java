@@ -37,7 +37,8 @@ public record Drift(
                         .filter(file -> !read.contains(file.version()))
                         .toList(),
                 segment.files().stream()
-                        .filter(file -> !source.spans().containsKey(file.version()))
+                        .filter(file -> !source.spans().containsKey(file.version())
+                                && !source.unlisted().contains(file.partition()))
                         .toList(),
                 cube.model().joins().stream()
                         .filter(join -> Optional.ofNullable(segment.lookups().get(join.id()))

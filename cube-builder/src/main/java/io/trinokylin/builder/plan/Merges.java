@@ -56,6 +56,22 @@ public final class Merges {
                 .map(_ -> "they were built from different versions of the source. Run sync first");
     }
 
+    /** Returns the files that the merged segment claims. One that straddles segments has the content of all its parts. */
+    public static List<SourceFile> files(List<Segment> segments) {
+        return segments.stream()
+                .flatMap(segment -> segment.files().stream())
+                .collect(toImmutableMap(
+                        SourceFile::version,
+                        file -> file,
+                        (left, right) -> new SourceFile(
+                                left.version(),
+                                left.partition(),
+                                left.span(),
+                                left.content().plus(right.content()))))
+                .values()
+                .asList();
+    }
+
     static boolean compatible(SavedCube cube, Segment left, Segment right) {
         return left.layout().equals(right.layout())
                 && Set.copyOf(left.excluded()).equals(Set.copyOf(right.excluded()))

@@ -11,13 +11,16 @@ import io.trinokylin.store.job.JobRequest;
 import io.trinokylin.store.model.Cuboid;
 import io.trinokylin.store.segment.Housekeeping;
 import io.trinokylin.store.segment.Segment;
+import io.trinokylin.store.segment.Span;
 import io.trinokylin.store.settings.Setting;
 import io.trinokylin.store.settings.Settings;
 import io.trinokylin.store.time.TimeAxis;
 import io.trinokylin.store.time.TimeRange;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -28,14 +31,23 @@ import java.util.stream.Stream;
 public final class Planner {
     private final SavedCube cube;
     private final List<Segment> segments;
-    private final Set<String> damaged;
+    private final Map<String, String> damaged;
     private final JobRequest request;
     private final Settings settings;
     private final Optional<TimeRange> range;
     private final List<Cuboid> chosen;
 
-    /** Checks the request against the cube. */
-    public Planner(SavedCube cube, List<Segment> segments, Set<String> damaged, JobRequest request, Settings settings) {
+    /**
+     * Checks the request against the cube.
+     *
+     * @param damaged why segments must be rebuilt, by their ids
+     */
+    public Planner(
+            SavedCube cube,
+            List<Segment> segments,
+            Map<String, String> damaged,
+            JobRequest request,
+            Settings settings) {
         this.damaged = damaged;
         this.cube = cube;
         this.segments = segments;
@@ -70,6 +82,28 @@ public final class Planner {
         };
     }
 
+    /** Returns whether the request is about rows that lie in a span. */
+    public boolean concerns(Span span) {
+        if (selected().stream().anyMatch(segment -> span.touches(segment.range()))) {
+            return true;
+        }
+        if (range.isPresent()) {
+            return span.touches(range);
+        }
+        LocalDateTime start = Stream.concat(
+                        cube.model().time().flatMap(TimeAxis::start).stream(),
+                        Housekeeping.horizon(
+                                cube.cube().refresh(),
+                                segments.stream()
+                                        .flatMap(segment -> segment.range().stream())
+                                        .toList())
+                                .stream())
+                .max(Comparator.naturalOrder())
+                .orElse(TimeRange.ALL.start());
+        return span.undated()
+                || span.dated().filter(dated -> dated.end().isAfter(start)).isPresent();
+    }
+
     private List<Action> build(Source source) {
         List<Action> actions = new ArrayList<>();
         cube.model().time().ifPresent(axis -> {
@@ -87,6 +121,16 @@ public final class Planner {
             actions.add(new Action.Build(Optional.empty(), Optional.empty(), chosen, "not built"));
         }
         selected().reversed().forEach(segment -> update(segment, source).ifPresent(actions::add));
+        // Where the time is not a partition key, nothing says that such a partition has rows in the range that was
+        // asked for.
+        boolean asked = range.isPresent()
+                && source.fact().info().isPartitionedBy(cube.model().time().orElseThrow());
+        source.errors()
+                .forEach((partition, error) -> actions.add(new Action.Skip(
+                        range,
+                        "Partition %s cannot be read, so it is left out: %s. Mend or drop it"
+                                .formatted(partition, error),
+                        asked)));
         return actions;
     }
 
@@ -131,8 +175,12 @@ public final class Planner {
         List<Cuboid> wanted = cube.cube().cuboids().stream()
                 .filter(cuboid -> !segment.excluded().contains(cuboid.id()) || (!automatic && chosen.contains(cuboid)))
                 .toList();
-        if (damaged.contains(segment.id())) {
-            return Optional.of(new Action.Build(segment.range(), Optional.of(segment), wanted, "a file is damaged"));
+        String damage = damaged.get(segment.id());
+        if (damage != null) {
+            return Optional.of(
+                    AsBuilt.applies(cube)
+                            ? new Action.Skip(segment.range(), AsBuilt.refusal(cube, segment, damage), true)
+                            : new Action.Build(segment.range(), Optional.of(segment), wanted, damage));
         }
         String drift = Drift.of(cube, segment, source, wanted).describe();
         if (drift.isEmpty() && segment.cuboids().size() == wanted.size()) {
@@ -223,7 +271,7 @@ public final class Planner {
 
     private Optional<String> mergeObstacle(List<Segment> run) {
         return run.stream()
-                .filter(segment -> damaged.contains(segment.id()))
+                .filter(segment -> damaged.containsKey(segment.id()))
                 .findFirst()
                 .map(segment -> "segment %s is damaged. Run sync first".formatted(segment.name()))
                 .or(() -> Merges.obstacle(cube, run));
@@ -237,6 +285,14 @@ public final class Planner {
                             new Action.Replace("purge", segment.range(), List.of(segment), List.of(), "asked for"))
                     .toList();
         }
+        // What is left of a segment gets a new id, and so would lose the record of its fault.
+        selected().stream()
+                .filter(segment -> damaged.containsKey(segment.id()))
+                .findFirst()
+                .ifPresent(segment -> {
+                    throw new BadInputException(
+                            "Segment %s is damaged. Run sync first, or purge all of it".formatted(segment.name()));
+                });
         List<String> ids = chosen.stream().map(Cuboid::id).toList();
         return selected().stream()
                 .filter(segment -> !segment.reserved() && !segment.excluded().containsAll(ids))

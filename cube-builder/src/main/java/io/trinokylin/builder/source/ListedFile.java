@@ -6,8 +6,13 @@ import io.trinokylin.store.model.TableName;
 import io.trinokylin.store.task.Task;
 import java.util.Collection;
 
-/** A file that Hive would read now. */
-public record ListedFile(String path, String version, String partition) {
+/**
+ * A file that the source would read now.
+ *
+ * @param key the values of its table's file columns
+ * @param modified in epoch milliseconds, by the storage's clock
+ */
+public record ListedFile(String key, String version, String partition, long modified) {
     public static Task.Pin pin(TableName table, Collection<ListedFile> files) {
         return new Task.Pin(
                 table,

@@ -9,14 +9,22 @@ import io.trinokylin.store.time.TimeRange;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A model's tables at one moment.
  *
  * @param spans by version of the fact table's files
  * @param lookups by join id
+ * @param unlisted partitions of the fact table whose files are unknown. A segment keeps what it holds of them
+ * @param errors by partition, why those among them that the request is about cannot be read
  */
-public record Source(Table fact, Map<String, Span> spans, Map<String, Table> lookups) {
+public record Source(
+        Table fact,
+        Map<String, Span> spans,
+        Map<String, Table> lookups,
+        Set<String> unlisted,
+        Map<String, String> errors) {
     /** A table and its files. */
     public record Table(TableInfo info, List<ListedFile> files, String version) {
         public Table(TableInfo info, List<ListedFile> files) {

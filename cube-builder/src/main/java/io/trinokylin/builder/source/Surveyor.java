@@ -2,23 +2,40 @@ package io.trinokylin.builder.source;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Sets;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.trinokylin.builder.FailedException;
+import io.trinokylin.builder.trino.QueryException;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.db.Store;
 import io.trinokylin.store.model.Column;
+import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
 import io.trinokylin.store.model.TableName;
 import io.trinokylin.store.segment.Layout;
+import io.trinokylin.store.segment.LookupVersion;
 import io.trinokylin.store.segment.Segment;
+import io.trinokylin.store.segment.SourceFile;
 import io.trinokylin.store.segment.Span;
 import io.trinokylin.store.time.TimeAxis;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Lists a cube's tables. It remembers where files have their rows, so that each is examined once. */
 public final class Surveyor {
@@ -31,14 +48,18 @@ public final class Surveyor {
         this.store = store;
     }
 
-    /** Returns the source as it is now. Marks the cube broken, and fails, if its model no longer fits the tables. */
-    public Source survey(TrinoSources sources, SavedCube cube, List<Segment> segments) {
+    /**
+     * Returns the source as it is now. Marks the cube broken, and fails, if its model no longer fits the tables.
+     *
+     * @param wanted whether the request is about the rows of a span. If the whole fact table cannot be listed, only such partitions are
+     */
+    public Source survey(TrinoSources sources, SavedCube cube, List<Segment> segments, Predicate<Span> wanted) {
         Model model = cube.model();
-        Source.Table fact;
-        Map<String, Source.Table> lookups = new HashMap<>();
+        Map<String, TableInfo> tables;
         try {
-            fact = table(sources, cube, model.fact(), model.factAlias());
-            model.joins().forEach(join -> lookups.put(join.id(), table(sources, cube, join.table(), join.alias())));
+            tables = model.tablesByAlias().entrySet().stream()
+                    .collect(toImmutableMap(
+                            Map.Entry::getKey, table -> describe(sources, cube, table.getValue(), table.getKey())));
         } catch (BrokenModel e) {
             store.models().setBroken(cube, Optional.ofNullable(e.getMessage()));
             throw new FailedException(
@@ -47,16 +68,33 @@ public final class Surveyor {
                     e);
         }
         store.models().setBroken(cube, Optional.empty());
-        return new Source(
-                fact,
-                model.time()
-                        .map(axis -> spans(sources, cube, axis, fact, segments))
-                        .orElseGet(() ->
-                                fact.files().stream().collect(toImmutableMap(ListedFile::version, _ -> Span.UNDATED))),
-                lookups);
+
+        TableInfo fact = requireNonNull(tables.get(model.factAlias()));
+        BadPartitions bad = new BadPartitions();
+        Set<String> unlisted = new HashSet<>();
+        List<ListedFile> listed = list(sources, fact, model.time(), wanted, bad, unlisted);
+        Map<String, Source.Table> lookups = model.joins().stream()
+                .collect(toImmutableMap(
+                        Join::id,
+                        join -> new Source.Table(
+                                requireNonNull(tables.get(join.alias())), sources.list(join.table()))));
+        awaitCertainty(listed, lookups, segments);
+
+        Map<String, Span> spans = model.time()
+                .map(axis -> spans(sources, cube, axis, fact, listed, segments, bad))
+                .orElseGet(() -> listed.stream().collect(toImmutableMap(ListedFile::version, _ -> Span.UNDATED)));
+        List<ListedFile> files = listed.stream()
+                .filter(file -> spans.containsKey(file.version()))
+                .toList();
+        if (files.isEmpty() && !bad.errors().isEmpty()) {
+            throw new FailedException("Table %s cannot be read: %s"
+                    .formatted(fact.name(), bad.errors().values().iterator().next()));
+        }
+        unlisted.addAll(bad.errors().keySet());
+        return new Source(new Source.Table(fact, files), spans, lookups, unlisted, bad.errors());
     }
 
-    private static Source.Table table(TrinoSources sources, SavedCube cube, TableName name, String alias) {
+    private static TableInfo describe(TrinoSources sources, SavedCube cube, TableName name, String alias) {
         TableInfo info;
         try {
             info = sources.describe(name);
@@ -75,12 +113,60 @@ public final class Surveyor {
                                 type == null ? "is gone" : "changed from " + column.type() + " to " + type));
             }
         }
-        return new Source.Table(info, sources.list(name));
+        return info;
     }
 
+    /** Lists the whole table or, failing that, the wanted partitions that can be listed. The others are added to those skipped. */
+    private static List<ListedFile> list(
+            TrinoSources sources,
+            TableInfo fact,
+            Optional<TimeAxis> axis,
+            Predicate<Span> wanted,
+            BadPartitions bad,
+            Set<String> skipped) {
+        try {
+            return sources.list(fact.name());
+        } catch (QueryException e) {
+            if (!e.isSourceError() || fact.partitionKeys().isEmpty()) {
+                throw e;
+            }
+        }
+        Map<String, Span> partitions = sources.partitions(fact, axis);
+        skipped.addAll(Maps.filterValues(partitions, span -> !wanted.test(span)).keySet());
+        List<ListedFile> files = new ArrayList<>();
+        bad.tolerate(
+                Sets.difference(partitions.keySet(), skipped).stream().sorted().toList(),
+                some -> files.addAll(sources.list(fact.name(), some)));
+        return files;
+    }
+
+    /** Waits until the files that are about to be read for the first time cannot change without their versions changing. */
+    private static void awaitCertainty(
+            List<ListedFile> fact, Map<String, Source.Table> lookups, List<Segment> segments) {
+        Set<String> read = segments.stream()
+                .flatMap(segment -> Stream.concat(
+                        segment.files().stream().map(SourceFile::version),
+                        segment.lookups().values().stream().map(LookupVersion::version)))
+                .collect(toSet());
+        List<ListedFile> unread = Stream.concat(
+                        fact.stream().filter(file -> !read.contains(file.version())),
+                        lookups.values().stream()
+                                .filter(table -> !read.contains(table.version()))
+                                .flatMap(table -> table.files().stream()))
+                .toList();
+        Uninterruptibles.sleepUninterruptibly(ClockResolution.waitBeforeReading(unread, Instant.now()));
+    }
+
+    /** Returns the spans of the files, by version, less those that cannot be read. */
     private Map<String, Span> spans(
-            TrinoSources sources, SavedCube cube, TimeAxis axis, Source.Table fact, List<Segment> segments) {
-        Layout layout = fact.info().layout();
+            TrinoSources sources,
+            SavedCube cube,
+            TimeAxis axis,
+            TableInfo fact,
+            List<ListedFile> files,
+            List<Segment> segments,
+            BadPartitions bad) {
+        Layout layout = fact.layout();
         Map<String, Span> known = new HashMap<>();
         Optional.ofNullable(examined.get(cube.id()))
                 .filter(earlier ->
@@ -90,16 +176,25 @@ public final class Surveyor {
                 .filter(segment -> segment.layout().holdsIn(layout))
                 .flatMap(segment -> segment.files().stream())
                 .forEach(file -> known.put(file.version(), file.span()));
-        List<ListedFile> unknown = fact.files().stream()
-                .filter(file -> !known.containsKey(file.version()))
-                .toList();
-        if (!unknown.isEmpty()) {
-            known.putAll(sources.spans(fact.info(), axis, unknown));
+        ListMultimap<String, ListedFile> unknown = Multimaps.index(
+                files.stream()
+                        .filter(file -> !known.containsKey(file.version()))
+                        .iterator(),
+                ListedFile::partition);
+        Consumer<List<String>> examine = partitions -> known.putAll(sources.spans(
+                fact,
+                axis,
+                partitions.stream()
+                        .flatMap(partition -> unknown.get(partition).stream())
+                        .toList()));
+        if (!unknown.isEmpty() && fact.partitionKeys().isEmpty()) {
+            examine.accept(List.copyOf(unknown.keySet()));
+        } else if (!unknown.isEmpty()) {
+            bad.tolerate(List.copyOf(unknown.keySet()), examine);
         }
-        Map<String, Span> spans = fact.files().stream()
-                .collect(toImmutableMap(ListedFile::version, file -> requireNonNull(known.get(file.version()))));
-        examined.put(cube.id(), new Examined(axis, layout, spans));
-        return spans;
+        known.keySet().retainAll(files.stream().map(ListedFile::version).collect(toSet()));
+        examined.put(cube.id(), new Examined(axis, layout, known));
+        return known;
     }
 
     private static final class BrokenModel extends RuntimeException {

@@ -1,8 +1,12 @@
 package io.trinokylin.builder.source;
 
+import static java.util.stream.Collectors.joining;
+
+import io.trinokylin.store.Sql;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.TableName;
 import io.trinokylin.store.segment.Layout;
+import io.trinokylin.store.time.TimeAxis;
 import java.util.List;
 import java.util.Map;
 
@@ -10,8 +14,13 @@ import java.util.Map;
  * A Hive table.
  *
  * @param types each column's type, in the table's order
+ * @param fileColumns the hidden columns that together name a row's file
  */
-public record TableInfo(TableName name, Map<String, String> types, Layout layout) {
+public record TableInfo(TableName name, Map<String, String> types, Layout layout, List<String> fileColumns) {
+    public String fileColumnsSql() {
+        return fileColumns.stream().map(Sql::identifier).collect(joining(", "));
+    }
+
     public List<Column> columns(String alias, String origin) {
         return types.entrySet().stream()
                 .map(column -> new Column(alias, column.getKey(), column.getValue(), origin))
@@ -20,6 +29,11 @@ public record TableInfo(TableName name, Map<String, String> types, Layout layout
 
     public List<String> partitionKeys() {
         return types.keySet().stream().filter(this::isPartitionKey).toList();
+    }
+
+    /** Returns whether a partition's name tells the time of its rows. */
+    public boolean isPartitionedBy(TimeAxis axis) {
+        return axis.columns().stream().allMatch(column -> isPartitionKey(column.name()));
     }
 
     public boolean isPartitionKey(String column) {

@@ -3,6 +3,9 @@ package io.trinokylin.builder.source;
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Joiner;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import io.trinokylin.builder.FailedException;
 import io.trinokylin.builder.trino.QueryException;
 import io.trinokylin.builder.trino.Result;
@@ -30,7 +33,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the connector about source tables. */
@@ -63,7 +65,11 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
             types.put(Result.text(row, 0), Result.text(row, 1));
             signatures.put(Result.text(row, 0), Result.text(row, 2));
         }
-        return new TableInfo(table, types, new Layout(Result.text(rows.getFirst(), 3), signatures));
+        return new TableInfo(
+                table,
+                types,
+                new Layout(Result.text(rows.getFirst(), 3), signatures),
+                Splitter.on(',').splitToList(Result.text(rows.getFirst(), 4)));
     }
 
     @Override
@@ -103,24 +109,15 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
     }
 
     /** Fails if a row filter or a column mask hides something of the columns from the builder's own user. A cube would hide it from everybody. */
-    public void checkUnrestricted(TableName table, Collection<String> columns) {
-        String list = columns.isEmpty()
-                ? Sql.identifier(Task.PATH)
-                : columns.stream().map(Sql::identifier).collect(joining(", "));
-        String plan = trino.withoutPushdown()
-                .query(Task.describe(table), "EXPLAIN SELECT " + list + " FROM " + table.sql())
-                .texts()
-                .getFirst();
-        // Anything but a bare scan of each column is the work of access control.
-        if (!plan.contains("TableScan[")
-                || Pattern.compile("(?m)^[ │├└─]*(Scan)?(Filter|Project|\\w*Join)")
-                        .matcher(plan)
-                        .find()
-                || Pattern.compile("(?m) := .*:(REGULAR|PARTITION_KEY|SYNTHESIZED)$")
-                                .matcher(plan)
-                                .results()
-                                .count()
-                        < columns.size()) {
+    public void checkUnrestricted(TableName table, List<Column> columns) {
+        Task task = Task.restrictions(
+                table,
+                columns.stream()
+                        .map(column -> new StoredColumn(column.name(), column.type()))
+                        .toList());
+        if (!trino.query(task, "SELECT * FROM " + Task.table(Task.RESTRICTIONS))
+                .rows()
+                .isEmpty()) {
             throw new FailedException(
                     "A row filter or a column mask on %s applies to the builder's user, and would apply to everybody who queries the cube. Build as a user who sees all of it"
                             .formatted(table));
@@ -140,13 +137,37 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
         return list(Task.describe(table));
     }
 
+    List<ListedFile> list(TableName table, Collection<String> partitions) {
+        return partitions.isEmpty()
+                ? List.of()
+                : list(Task.describe(table).pin(new Task.Pin(table, Set.of(), Set.copyOf(partitions))));
+    }
+
     private List<ListedFile> list(Task task) {
         return trino
-                .query(task, "SELECT \"$path\", \"$version\", \"$partition\" FROM " + Task.table(Task.FILES))
+                .query(
+                        task,
+                        "SELECT \"$file\", \"$version\", \"$partition\", \"$modified\" FROM " + Task.table(Task.FILES))
                 .rows()
                 .stream()
-                .map(row -> new ListedFile(Result.text(row, 0), Result.text(row, 1), Result.text(row, 2)))
+                .map(row -> new ListedFile(
+                        Result.text(row, 0),
+                        Result.text(row, 1),
+                        Result.text(row, 2),
+                        Long.parseLong(Result.text(row, 3))))
                 .toList();
+    }
+
+    /** Returns a table's partitions, without listing them, each with the time in which it may have rows. */
+    Map<String, Span> partitions(TableInfo table, Optional<TimeAxis> axis) {
+        Task task = Task.describe(table.name());
+        if (axis.isPresent() && table.isPartitionedBy(axis.get())) {
+            return spans(task, Task.table(Task.PARTITIONS), List.of("$partition"), axis.get());
+        }
+        return Maps.toMap(
+                trino.query(task, "SELECT \"$partition\" FROM " + Task.table(Task.PARTITIONS))
+                        .texts(),
+                _ -> new Span(Optional.of(TimeRange.ALL), true));
     }
 
     /** Fails unless the files, and the way in which they are read, are still what they were. */
@@ -160,30 +181,39 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
 
     /** Returns, by version, where on the axis each file has rows. A partition's value tells without reading its files. */
     public Map<String, Span> spans(TableInfo table, TimeAxis axis, List<ListedFile> files) {
+        Task task = Task.describe(table.name()).pin(ListedFile.pin(table.name(), files));
+        Map<String, Span> byKey = table.isPartitionedBy(axis)
+                ? spans(task, Task.table(Task.FILES), List.of("$file"), axis)
+                : spans(task, table.name().sql(), table.fileColumns(), axis);
+        checkUnchanged(table.name(), table.layout(), files);
+        // A file without rows must be in some segment too, or it would look new for ever.
+        return files.stream()
+                .collect(toImmutableMap(ListedFile::version, file -> byKey.getOrDefault(file.key(), Span.UNDATED)));
+    }
+
+    /** Returns the span of each group of a relation's rows, by the values of its key columns. */
+    private Map<String, Span> spans(Task task, String relation, List<String> key, TimeAxis axis) {
         Function<Column, String> reference = column -> Sql.identifier(column.name());
         String dated = axis.predicateSql(Optional.of(TimeRange.ALL), reference);
         UnaryOperator<String> extreme =
                 function -> axis.keyTextSql("%s(if(%s, %s))".formatted(function, dated, axis.keySql(reference)));
-        boolean byPartition = axis.columns().stream().allMatch(column -> table.isPartitionKey(column.name()));
-        Map<String, Span> byPath = new HashMap<>();
+        Map<String, Span> spans = new HashMap<>();
         Map<String, TimeRange> times = new HashMap<>();
-        String sql = "SELECT \"$path\", %s, %s, bool_or(NOT %s) FROM %s GROUP BY 1"
+        String sql = "SELECT %1$s, %2$s, bool_or(NOT %3$s), %4$s FROM %5$s GROUP BY %4$s"
                 .formatted(
                         extreme.apply("min"),
                         extreme.apply("max"),
                         dated,
-                        byPartition ? Task.table(Task.FILES) : table.name().sql());
-        for (List<@Nullable Object> row : trino.query(
-                        Task.describe(table.name()).pin(ListedFile.pin(table.name(), files)), sql)
-                .rows()) {
-            Optional<TimeRange> range = Optional.ofNullable(row.get(1))
-                    .map(_ -> times.computeIfAbsent(Result.text(row, 1), axis::timeOf)
-                            .span(times.computeIfAbsent(Result.text(row, 2), axis::timeOf)));
-            byPath.put(Result.text(row, 0), new Span(range, Objects.equals(row.get(3), true)));
+                        key.stream().map(Sql::identifier).collect(joining(", ")),
+                        relation);
+        for (List<@Nullable Object> row : trino.query(task, sql).rows()) {
+            Optional<TimeRange> range = Optional.ofNullable(row.getFirst())
+                    .map(_ -> times.computeIfAbsent(Result.text(row, 0), axis::timeOf)
+                            .span(times.computeIfAbsent(Result.text(row, 1), axis::timeOf)));
+            spans.put(
+                    Joiner.on(Task.FILE_KEY_SEPARATOR).join(row.subList(3, row.size())),
+                    new Span(range, Objects.equals(row.get(2), true)));
         }
-        checkUnchanged(table.name(), table.layout(), files);
-        // A file without rows must be in some segment too, or it would look new for ever.
-        return files.stream()
-                .collect(toImmutableMap(ListedFile::version, file -> byPath.getOrDefault(file.path(), Span.UNDATED)));
+        return spans;
     }
 }

@@ -1,5 +1,7 @@
 package io.trinokylin.builder.trino;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.ImmutableMap;
 import io.trino.jdbc.TrinoConnection;
 import io.trino.jdbc.TrinoStatement;
@@ -8,6 +10,7 @@ import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.Sql;
 import io.trinokylin.store.db.Store;
 import io.trinokylin.store.job.Lease;
+import io.trinokylin.store.segment.DataFile;
 import io.trinokylin.store.task.Task;
 import io.trinokylin.store.task.Written;
 import java.sql.Connection;
@@ -69,11 +72,6 @@ public final class Trino {
                 Optional.of(held));
     }
 
-    /** Returns a client whose plans keep every filter as a node of its own. */
-    public Trino withoutPushdown() {
-        return new Trino(endpoint.adding("sessionProperties", "allow_pushdown_into_connectors", "false"), store, lease);
-    }
-
     private String source(long jobId) {
         return "cube-builder job %d of store %s"
                 .formatted(jobId, store.open().id().substring(0, 8));
@@ -130,7 +128,12 @@ public final class Trino {
             });
             columns = execute(statement, sql, rows);
         } catch (SQLException e) {
-            throw explain(new QueryException(e));
+            QueryException failure = new QueryException(e);
+            if (failure.isStorageError()) {
+                store.directories()
+                        .report(task.dataFiles().map(DataFile::directory).collect(toSet()));
+            }
+            throw explain(failure);
         } finally {
             written = store.tasks().close(token);
         }

@@ -27,7 +27,13 @@ class HiveSqlTest {
         nvl(`order`, 0) == 1 && !isnull(s)  | ((COALESCE(f."order", 0) = 1) AND (NOT (f.s IS NULL)))
         s = "it's \\"x\\" == a"             | (f.s = 'it''s "x" == a')
         DT >= '2012-01-01' AND s <=> '2012-01-01' | ((f.dt >= date '2012-01-01') AND (f.s IS NOT DISTINCT FROM '2012-01-01'))
-        a / b                               | (CAST(f.a AS double) / NULLIF(f.b, 0))
+        substr(s, 0, 4)                     | substr(f.s, 1, 4)
+            substring(s, a)                     | substr(f.s, if(f.a = 0, 1, f.a))
+            CAST(a / b AS INT)                  | TRY_CAST(truncate(TRY_CAST((CAST(f.a AS double) / NULLIF(f.b, 0)) AS decimal(38, 18))) AS int)
+            CAST(s AS DATE)                     | TRY_CAST(f.s AS date)
+            a % b + ln(a)                       | f.a % NULLIF(f.b, 0) + if(f.a > 0, ln(f.a))
+            trim(s)                             | trim(BOTH ' ' FROM f.s)
+            a / b                               | (CAST(f.a AS double) / NULLIF(f.b, 0))
         CAST(a AS STRING) IN ('1')          | (CAST(f.a AS varchar) IN ('1'))
         datediff(dt, date_sub(dt, 1))       | date_diff('day', date(date_add('day', -(1), date(f.dt))), date(f.dt))
         """)
@@ -37,7 +43,8 @@ class HiveSqlTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
-        my_udf(a)          | function my_udf
+        greatest(a, b)     | not certain
+            my_udf(a)          | function my_udf
         s RLIKE 'x'        | not valid SQL
         s = 'a\\tb'        | escapes
         dt < current_date  | changes from one query to the next

@@ -19,6 +19,10 @@ import org.jdbi.v3.core.JdbiException;
 
 /** Connections and transactions. */
 final class Database implements AutoCloseable {
+    /** A writer holds the store's one lock. These make PostgreSQL end a writer that has frozen, and give up on the lock before the client does. */
+    private static final String POSTGRES_LIMITS =
+            "SET LOCAL idle_in_transaction_session_timeout = '10s'; SET LOCAL statement_timeout = '45s'";
+
     private final StoreAddress address;
     private final HikariDataSource pool = new HikariDataSource();
     private final Jdbi jdbi = Jdbi.create(pool);
@@ -42,7 +46,7 @@ final class Database implements AutoCloseable {
         }
     }
 
-    /** Runs statements that only read, each on the latest committed data. */
+    /** Runs statements that need no transaction, each on the latest committed data. */
     <T> T read(Function<Handle, T> work) {
         try {
             return jdbi.withHandle(work::apply);
@@ -57,6 +61,9 @@ final class Database implements AutoCloseable {
     /** Runs one transaction, after all other writers' and before the next. */
     <T> T write(Function<Handle, T> work) {
         return read(connection -> connection.inTransaction(handle -> {
+            if (!address.embedded()) {
+                handle.execute(POSTGRES_LIMITS);
+            }
             handle.execute("UPDATE store_info SET revision = revision");
             return work.apply(handle);
         }));
@@ -68,6 +75,13 @@ final class Database implements AutoCloseable {
             work.accept(handle);
             return handle.execute("UPDATE store_info SET revision = revision + 1");
         });
+    }
+
+    /** Returns the SQL for the store's own clock, in epoch milliseconds. Builders' clocks may disagree. */
+    String now() {
+        return address.embedded()
+                ? "CAST(unixepoch('subsec') * 1000 AS INTEGER)"
+                : "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)";
     }
 
     boolean hasTable(String name) {

@@ -8,7 +8,9 @@ import io.airlift.json.JsonCodec;
 import io.trinokylin.store.job.Lease;
 import io.trinokylin.store.model.Formula;
 import io.trinokylin.store.segment.DataFile;
+import io.trinokylin.store.segment.SegmentFault;
 import io.trinokylin.store.segment.StoredTable;
+import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
@@ -48,27 +50,29 @@ public final class Dictionaries {
         });
     }
 
-    /** Starts a cube's dictionaries anew if one is damaged. Its segments hold the old numbers, so they are marked as damaged too. */
-    public void discardDamaged(Lease lease, SavedCube cube) {
-        boolean damaged = database.read(handle -> handle.select(
-                                "SELECT count(*) FROM dictionaries JOIN directory_uses ON user_id = id JOIN directories ON name = directory WHERE cube_id = ? AND damaged",
-                                cube.id())
-                        .mapTo(int.class)
-                        .one()
-                > 0);
-        if (damaged) {
-            database.revise(handle -> {
-                Jobs.check(handle, lease);
-                handle.execute(
-                        "UPDATE directories SET damaged = TRUE WHERE name IN (SELECT directory FROM directory_uses JOIN segments ON id = user_id WHERE cube_id = ?)",
-                        cube.id());
-                handle.execute(
-                        "UPDATE job_steps SET result = NULL WHERE job_id IN (SELECT id FROM jobs WHERE project = ? AND cube_name = ?)",
-                        cube.project(),
-                        cube.name());
-                deleteAll(handle, cube.id());
-            });
-        }
+    /** Returns the files of all of a cube's dictionaries. */
+    public List<DataFile> files(SavedCube cube) {
+        return database
+                .read(handle -> handle.select("SELECT content FROM dictionaries WHERE cube_id = ?", cube.id())
+                        .mapTo(String.class)
+                        .list())
+                .stream()
+                .flatMap(content -> CODEC.fromJson(content).files().stream())
+                .toList();
+    }
+
+    /** Starts a cube's dictionaries anew. Its segments hold the old numbers, so they stop answering. */
+    public void discard(Lease lease, SavedCube cube) {
+        database.revise(handle -> {
+            Jobs.check(handle, lease);
+            handle.execute(
+                    "UPDATE segments SET fault = ? WHERE cube_id = ?", SegmentFault.RENUMBERED.name(), cube.id());
+            handle.execute(
+                    "UPDATE job_steps SET result = NULL WHERE job_id IN (SELECT id FROM jobs WHERE project = ? AND cube_name = ?)",
+                    cube.project(),
+                    cube.name());
+            deleteAll(handle, cube.id());
+        });
     }
 
     static void deleteAll(Handle handle, String cubeId) {

@@ -3,6 +3,7 @@ package io.trinokylin.store.db;
 import io.trinokylin.store.Ids;
 import io.trinokylin.store.job.Lease;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -45,15 +46,25 @@ public final class Directories {
                         .list());
     }
 
-    /** Records that a file in a directory is missing or is not as it was written. */
-    public void markDamaged(String name) {
-        database.revise(handle -> handle.execute("UPDATE directories SET damaged = TRUE WHERE name = ?", name));
+    /** Records that a file in each of the directories could not be read. That condemns nothing: a builder verifies the files before it acts. */
+    public void report(Collection<String> names) {
+        setReported(names, true);
     }
 
-    /** Returns the ids of the segments that use a damaged directory. Queries pass them over, and builds replace them. */
-    public Set<String> damagedSegments() {
-        return database.read(handle -> handle.select(
-                        "SELECT user_id FROM directories JOIN directory_uses ON directory = name WHERE damaged")
+    /** Records that the directories' files have been found sound. */
+    public void clearReports(Collection<String> names) {
+        setReported(names, false);
+    }
+
+    private void setReported(Collection<String> names, boolean reported) {
+        if (!names.isEmpty()) {
+            database.revise(handle -> names.forEach(
+                    name -> handle.execute("UPDATE directories SET reported = ? WHERE name = ?", reported, name)));
+        }
+    }
+
+    public Set<String> reported() {
+        return database.read(handle -> handle.select("SELECT name FROM directories WHERE reported")
                 .mapTo(String.class)
                 .set());
     }

@@ -1,6 +1,8 @@
 package io.trinokylin.store.db;
 
 import static io.airlift.json.JsonCodec.jsonCodec;
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingLong;
 
 import io.airlift.json.JsonCodec;
 import io.trinokylin.store.BadInputException;
@@ -16,8 +18,12 @@ import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
-/** Jobs and their leases. A cube runs one job at a time. */
+/** Jobs and their leases. A cube runs one job at a time, in the order in which they were queued. */
 public final class Jobs {
+    /** Jobs that have finished or were discarded are deleted once so many newer ones exist. */
+    static final int KEPT = 10_000;
+
+    private static final String BACK_OF_QUEUE = "(SELECT coalesce(max(queue_position), 0) + 1 FROM jobs)";
     private static final JsonCodec<JobRequest> CODEC = jsonCodec(JobRequest.class);
     private static final String ACTIVE = "status IN ('NEW', 'PENDING', 'RUNNING')";
 
@@ -27,31 +33,56 @@ public final class Jobs {
         this.database = database;
     }
 
-    /** Creates a job, unless one with the same request has yet to start, or has failed and can go on from where it was. */
+    /** Puts a request at the back of its cube's queue, unless it is waiting there already. A job that failed at the same request goes on from where it was. */
     public Job submit(SavedCube cube, JobRequest request) {
-        return database.write(handle -> select(
-                        handle,
-                        "WHERE project = ? AND cube_name = ? AND status IN ('NEW', 'PENDING', 'ERROR')",
-                        cube.project(),
-                        cube.name())
-                .stream()
-                .filter(job -> job.request().equals(request))
-                .findFirst()
-                .map(job -> requeue(handle, job.id()))
-                .orElseGet(() -> {
-                    handle.execute("UPDATE store_info SET last_job_id = last_job_id + 1");
-                    long id = handle.select("SELECT last_job_id FROM store_info")
-                            .mapTo(long.class)
-                            .one();
-                    handle.execute(
-                            "INSERT INTO jobs (id, project, cube_name, request, status, lease_until, progress, created_at) VALUES (?, ?, ?, ?, 'NEW', 0, 0, ?)",
-                            id,
+        return database.write(handle -> {
+            List<Job> queue = queue(handle, cube.project(), cube.name());
+            if (!queue.isEmpty()
+                    && queue.getLast().status() != JobStatus.RUNNING
+                    && queue.getLast().request().equals(request)) {
+                return queue.getLast();
+            }
+            return select(
+                            handle,
+                            "WHERE project = ? AND cube_name = ? AND status = 'ERROR'",
                             cube.project(),
-                            cube.name(),
-                            CODEC.toJson(request),
-                            System.currentTimeMillis());
-                    return get(handle, id);
-                }));
+                            cube.name())
+                    .stream()
+                    .filter(job -> job.request().equals(request))
+                    .findFirst()
+                    .map(job -> requeue(handle, job.id()))
+                    .orElseGet(() -> create(handle, cube, request));
+        });
+    }
+
+    private Job create(Handle handle, SavedCube cube, JobRequest request) {
+        handle.execute("UPDATE store_info SET last_job_id = last_job_id + 1");
+        long id = handle.select("SELECT last_job_id FROM store_info")
+                .mapTo(long.class)
+                .one();
+        handle.execute(
+                "INSERT INTO jobs (id, project, cube_name, request, status, lease_until, progress, created_at, queue_position) VALUES (?, ?, ?, ?, 'NEW', 0, 0, ?, "
+                        + BACK_OF_QUEUE + ")",
+                id,
+                cube.project(),
+                cube.name(),
+                CODEC.toJson(request),
+                System.currentTimeMillis());
+        String old = "FROM jobs WHERE id <= ? AND status IN ('FINISHED', 'DISCARDED')";
+        handle.execute("DELETE FROM job_steps WHERE job_id IN (SELECT id " + old + ")", id - KEPT);
+        handle.execute("DELETE " + old, id - KEPT);
+        return get(handle, id);
+    }
+
+    /** Returns a cube's jobs that are running or waiting, in the order in which they run. */
+    public List<Job> queue(String project, String cube) {
+        return database.read(handle -> queue(handle, project, cube));
+    }
+
+    private List<Job> queue(Handle handle, String project, String cube) {
+        return select(handle, "WHERE project = ? AND cube_name = ? AND " + ACTIVE, project, cube).stream()
+                .sorted(comparing(job -> job.status() != JobStatus.RUNNING))
+                .toList();
     }
 
     public Job get(long id) {
@@ -60,14 +91,18 @@ public final class Jobs {
 
     /** Returns a project's newest jobs, oldest first. */
     public List<Job> list(String project, int limit) {
-        return database.read(handle -> select(
-                handle,
-                "WHERE id IN (SELECT id FROM jobs WHERE project = ? ORDER BY id DESC LIMIT ?)",
-                project,
-                limit));
+        return database
+                .read(handle -> select(
+                        handle,
+                        "WHERE id IN (SELECT id FROM jobs WHERE project = ? ORDER BY id DESC LIMIT ?)",
+                        project,
+                        limit))
+                .stream()
+                .sorted(comparingLong(Job::id))
+                .toList();
     }
 
-    /** Returns the jobs of a project that are waiting or running, oldest first. */
+    /** Returns the jobs of a project that are waiting or running, in the order in which they were queued. */
     public List<Job> active(String project) {
         return database.read(handle -> select(handle, "WHERE project = ? AND " + ACTIVE, project));
     }
@@ -80,35 +115,34 @@ public final class Jobs {
                 return Optional.empty();
             }
             List<Job> others = select(handle, "WHERE status = 'RUNNING' AND id <> ?", id);
-            if (others.stream()
-                            .anyMatch(other -> other.project().equals(job.project())
-                                    && other.cube().equals(job.cube()))
+            if (queue(handle, job.project(), job.cube()).getFirst().id() != id
                     || others.stream().filter(other -> !other.abandoned()).count() >= maxRunning) {
                 handle.execute("UPDATE jobs SET status = 'PENDING' WHERE id = ? AND status = 'NEW'", id);
                 return Optional.empty();
             }
             Lease lease = new Lease(id, Ids.random());
-            long now = System.currentTimeMillis();
             handle.execute(
-                    "UPDATE jobs SET status = 'RUNNING', owner = ?, lease_until = ?, started_at = coalesce(started_at, ?) WHERE id = ?",
+                    "UPDATE jobs SET status = 'RUNNING', owner = ?, lease_until = " + database.now()
+                            + " + ?, started_at = coalesce(started_at, ?) WHERE id = ?",
                     lease.owner(),
-                    now + length.toMillis(),
-                    now,
+                    length.toMillis(),
+                    System.currentTimeMillis(),
                     id);
             return Optional.of(lease);
         });
     }
 
-    /** Extends a lease, and records how far the job has come. */
+    /** Extends a lease, and records how far the job has come. It is one statement, so a builder that freezes here holds no lock. */
     public void renew(Lease lease, Duration length, double progress) {
-        database.write(handle -> {
-            check(handle, lease);
-            return handle.execute(
-                    "UPDATE jobs SET lease_until = ?, progress = ? WHERE id = ?",
-                    System.currentTimeMillis() + length.toMillis(),
-                    progress,
-                    lease.jobId());
-        });
+        int renewed = database.read(handle -> handle.execute(
+                "UPDATE jobs SET lease_until = " + database.now() + " + ?, progress = ? WHERE id = ? AND owner = ?",
+                length.toMillis(),
+                progress,
+                lease.jobId(),
+                lease.owner()));
+        if (renewed == 0) {
+            throw new LeaseLostException(lease);
+        }
     }
 
     /** Ends a job: in ERROR if there is an error, and otherwise FINISHED. */
@@ -133,9 +167,10 @@ public final class Jobs {
         });
     }
 
-    private static Job requeue(Handle handle, long id) {
+    private Job requeue(Handle handle, long id) {
         handle.execute(
-                "UPDATE jobs SET status = 'PENDING', error = NULL, ended_at = NULL WHERE id = ? AND status = 'ERROR'",
+                "UPDATE jobs SET status = 'PENDING', error = NULL, ended_at = NULL, queue_position = " + BACK_OF_QUEUE
+                        + " WHERE id = ? AND status = 'ERROR'",
                 id);
         return get(handle, id);
     }
@@ -153,7 +188,7 @@ public final class Jobs {
         });
     }
 
-    private static Job stop(Handle handle, long id, JobStatus status, Optional<String> error) {
+    private Job stop(Handle handle, long id, JobStatus status, Optional<String> error) {
         handle.createUpdate("UPDATE jobs SET status = ?, error = ?, owner = NULL, ended_at = ? WHERE id = ?")
                 .bind(0, status.name())
                 .bind(1, error.orElse(null))
@@ -175,15 +210,18 @@ public final class Jobs {
         }
     }
 
-    private static Job get(Handle handle, long id) {
+    private Job get(Handle handle, long id) {
         return select(handle, "WHERE id = ?", id).stream()
                 .findFirst()
                 .orElseThrow(
                         () -> new BadInputException("There is no job %d. The jobs command lists them".formatted(id)));
     }
 
-    private static List<Job> select(Handle handle, String where, Object... arguments) {
-        return handle.select("SELECT * FROM jobs " + where + " ORDER BY id", arguments)
+    private List<Job> select(Handle handle, String where, Object... arguments) {
+        return handle.select(
+                        "SELECT *, status = 'RUNNING' AND lease_until < " + database.now() + " AS abandoned FROM jobs "
+                                + where + " ORDER BY queue_position",
+                        arguments)
                 .map((row, _) -> new Job(
                         row.getLong("id"),
                         row.getString("project"),
@@ -192,7 +230,7 @@ public final class Jobs {
                         JobStatus.valueOf(row.getString("status")),
                         row.getDouble("progress"),
                         Optional.ofNullable(row.getString("error")),
-                        Instant.ofEpochMilli(row.getLong("lease_until")),
+                        row.getBoolean("abandoned"),
                         Instant.ofEpochMilli(row.getLong("created_at")),
                         Database.instant(row, "started_at"),
                         Database.instant(row, "ended_at")))

@@ -1,15 +1,20 @@
 package io.trinokylin.store.db;
 
 import static com.google.common.base.Preconditions.checkState;
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.airlift.json.JsonCodec.jsonCodec;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.airlift.json.JsonCodec;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.job.Lease;
 import io.trinokylin.store.listing.Listings;
 import io.trinokylin.store.segment.Segment;
+import io.trinokylin.store.segment.SegmentFault;
 import io.trinokylin.store.time.TimeRange;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
@@ -18,6 +23,8 @@ import org.jdbi.v3.core.statement.Query;
 /** The published segments. */
 public final class Segments {
     private static final JsonCodec<Segment> CODEC = jsonCodec(Segment.class);
+
+    private static final int IDS_PER_QUERY = 500;
 
     private final Database database;
 
@@ -34,19 +41,59 @@ public final class Segments {
         return list(cubeId, List.of());
     }
 
-    /** Returns a cube's segments, oldest first, and takes those that have not changed from an earlier answer. */
+    /** Returns a cube's segments, oldest first, and fetches only those that an earlier answer does not have. */
     public List<Segment> list(String cubeId, List<Segment> earlier) {
-        Map<String, Segment> known = Maps.uniqueIndex(earlier, Segment::id);
+        Map<String, Segment> known = new HashMap<>(Maps.uniqueIndex(earlier, Segment::id));
         return database
-                .read(handle -> handle.select("SELECT id, content FROM segments WHERE cube_id = ?", cubeId)
-                        .map((row, _) -> {
-                            Segment segment = known.get(row.getString(1));
-                            return segment != null ? segment : CODEC.fromJson(row.getString(2));
-                        })
-                        .list())
+                .read(handle -> {
+                    if (known.isEmpty()) {
+                        return handle.select("SELECT content FROM segments WHERE cube_id = ?", cubeId)
+                                .mapTo(String.class)
+                                .map(CODEC::fromJson)
+                                .list();
+                    }
+                    // A segment may be replaced between the two statements, so the ids are read until all of them are
+                    // known.
+                    List<String> ids = ids(handle, cubeId);
+                    for (; !known.keySet().containsAll(ids); ids = ids(handle, cubeId)) {
+                        for (List<String> batch : Iterables.partition(
+                                ids.stream()
+                                        .filter(id -> !known.containsKey(id))
+                                        .toList(),
+                                IDS_PER_QUERY)) {
+                            handle.createQuery("SELECT content FROM segments WHERE id IN (<ids>)")
+                                    .bindList("ids", batch)
+                                    .mapTo(String.class)
+                                    .map(CODEC::fromJson)
+                                    .forEach(segment -> known.put(segment.id(), segment));
+                        }
+                    }
+                    return ids.stream().map(id -> requireNonNull(known.get(id))).toList();
+                })
                 .stream()
                 .sorted(Segment.BY_TIME)
                 .toList();
+    }
+
+    /** Returns the faults of all cubes' segments, by their ids. */
+    public Map<String, SegmentFault> faults() {
+        return database.read(handle -> handle.select("SELECT id, fault FROM segments WHERE fault IS NOT NULL")
+                .map((row, _) -> Map.entry(row.getString(1), SegmentFault.valueOf(row.getString(2))))
+                .collect(toImmutableMap(Map.Entry::getKey, Map.Entry::getValue)));
+    }
+
+    /** Takes a sound segment out of service until its rows have been counted. */
+    public void doubt(Segment segment) {
+        database.revise(handle ->
+                handle.execute("UPDATE segments SET fault = 'UNCHECKED' WHERE id = ? AND fault IS NULL", segment.id()));
+    }
+
+    /** Records whether an unchecked segment's cuboids hold the rows that it claims. */
+    public void checked(Segment segment, boolean sound) {
+        database.revise(handle -> handle.execute(
+                "UPDATE segments SET fault = " + (sound ? "NULL" : "'MISCOUNTED'")
+                        + " WHERE id = ? AND fault = 'UNCHECKED'",
+                segment.id()));
     }
 
     /** Swaps segments in one transaction, provided that the lease holds and that no two segments then overlap. */
@@ -81,7 +128,7 @@ public final class Segments {
             throw new BadInputException(
                     "Segment %s would overlap another segment of cube %s".formatted(segment.name(), cube.name()));
         }
-        handle.createUpdate("INSERT INTO segments VALUES (?, ?, ?, ?, ?)")
+        handle.createUpdate("INSERT INTO segments VALUES (?, ?, ?, ?, ?, NULL)")
                 .bind(0, segment.id())
                 .bind(1, cube.id())
                 .bind(2, start)

@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /** The shared store. Creating one connects to nothing; the first use does. */
 public final class Store implements AutoCloseable {
-    public static final int FORMAT_VERSION = 1;
+    public static final int FORMAT_VERSION = 2;
 
     /**
      * A store's identity and state.

@@ -7,7 +7,7 @@ import java.util.Optional;
  * One request on one cube.
  *
  * @param progress from 0 to 1
- * @param leaseUntil when a running job counts as abandoned, unless its builder speaks up
+ * @param abandoned whether it is running and its builder has been silent for longer than its lease
  */
 public record Job(
         long id,
@@ -17,11 +17,7 @@ public record Job(
         JobStatus status,
         double progress,
         Optional<String> error,
-        Instant leaseUntil,
+        boolean abandoned,
         Instant createdAt,
         Optional<Instant> startedAt,
-        Optional<Instant> endedAt) {
-    public boolean abandoned() {
-        return status == JobStatus.RUNNING && leaseUntil.isBefore(Instant.now());
-    }
-}
+        Optional<Instant> endedAt) {}

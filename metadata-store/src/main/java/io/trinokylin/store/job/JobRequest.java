@@ -34,6 +34,11 @@ public record JobRequest(
         }
     }
 
+    /** Returns whether the request reads or keeps stored files, and so needs to know which of them are damaged. */
+    public boolean usesStoredFiles() {
+        return action != Action.RESERVE && (action != Action.PURGE || !cuboids.isEmpty());
+    }
+
     public static JobRequest of(Action action) {
         return new JobRequest(action, Optional.empty(), Optional.empty(), List.of(), Map.of());
     }

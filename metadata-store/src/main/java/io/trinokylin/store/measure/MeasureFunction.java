@@ -30,7 +30,7 @@ public enum MeasureFunction {
     /** Has one bitmap for each of its keys. */
     INTERSECT_COUNT(StateKind.BITMAP),
     APPROX_DISTINCT(StateKind.HLL),
-    APPROX_PERCENTILE(StateKind.QUANTILES),
+    APPROX_PERCENTILE(StateKind.DIGEST),
     /** Its arguments are the summed value and the key. */
     TOP_N(StateKind.TOP, StateKind.SUM);
 

@@ -11,6 +11,9 @@ public enum StateKind {
     /** The exact set of values. */
     BITMAP,
     HLL,
+    /** A t-digest. */
+    DIGEST,
+    /** The KLL sketch that format 1 stored for percentiles. It is read, and never written. */
     QUANTILES,
     /** The keys with the greatest sums, and a bound on the sums of the rest. */
     TOP;
@@ -22,7 +25,7 @@ public enum StateKind {
     public boolean accepts(String type) {
         return switch (this) {
             case COUNT -> true;
-            case SUM, MOMENTS, QUANTILES -> type.matches(NUMBERS);
+            case SUM, MOMENTS, DIGEST, QUANTILES -> type.matches(NUMBERS);
             case MIN, MAX -> !type.matches("map.*|json");
             case BITMAP, HLL -> !type.matches("(array|map|row).*");
             case TOP -> type.matches("tinyint|smallint|integer|bigint|double|decimal.*");
@@ -31,7 +34,7 @@ public enum StateKind {
 
     /** Returns whether a state grows with the rows that it stands for. */
     public boolean isLarge() {
-        return this == BITMAP || this == HLL || this == QUANTILES || this == TOP;
+        return this == BITMAP || this == HLL || this == DIGEST || this == QUANTILES || this == TOP;
     }
 
     public boolean ignoresRepeats() {

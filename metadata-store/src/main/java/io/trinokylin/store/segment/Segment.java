@@ -16,12 +16,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The cuboids of one range of a cube, and the exact source that they stand for: the rows of {@code files} that fall in
  * the range. A segment without cuboids is reserved: it holds its range, and queries there read Hive.
  *
- * @param fileFormat the version of the layout of its Parquet files
+ * @param fileFormat the newest format that its Parquet files may have
  * @param range absent for the undated rows, which are all the rows of a model with no partition column
  * @param lookups by join id
  * @param joinKeys by join id, the distinct foreign keys of the segment's rows
@@ -40,7 +41,7 @@ public record Segment(
         List<StoredTable> cuboids,
         List<String> excluded,
         Instant builtAt) {
-    public static final int FILE_FORMAT = 1;
+    public static final int FILE_FORMAT = 2;
 
     /** Oldest first, with the undated segment last. */
     public static final Comparator<Segment> BY_TIME =
@@ -106,14 +107,17 @@ public record Segment(
                 .min(comparingLong(StoredTable::rows));
     }
 
-    public Set<String> directories() {
+    /** Returns its cuboids' files, and those of its join keys and snapshots. */
+    public Stream<DataFile> dataFiles() {
         return Streams.concat(
                         cuboids.stream(),
                         joinKeys.values().stream(),
                         lookups.values().stream().map(LookupVersion::snapshot))
-                .flatMap(table -> table.files().stream())
-                .map(DataFile::directory)
-                .collect(toImmutableSet());
+                .flatMap(table -> table.files().stream());
+    }
+
+    public Set<String> directories() {
+        return dataFiles().map(DataFile::directory).collect(toImmutableSet());
     }
 
     public Segment withCuboids(List<StoredTable> newCuboids, List<String> newExcluded) {

@@ -13,9 +13,14 @@ import java.net.URISyntaxException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A named setting with its type and default. */
 public record Setting<T>(String name, String defaultText, String description, Function<String, T> parser) {
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\{ENV:([\\w-]+)}");
+
     public static final Setting<Integer> MAX_CUBOIDS =
             new Setting<>("max_cuboids", "4096", "The most cuboids that one cube may have", Setting::positive);
     public static final Setting<Integer> MAX_LOOKUP_ROWS =
@@ -43,8 +48,11 @@ public record Setting<T>(String name, String defaultText, String description, Fu
             text -> list(text).stream().map(JobStatus::parseEnd).toList());
     public static final Setting<List<String>> NOTIFY_EMAILS =
             new Setting<>("notify_emails", "", "Addresses that are told of those jobs", Setting::list);
-    public static final Setting<Optional<URI>> NOTIFY_WEBHOOK = new Setting<>(
-            "notify_webhook", "", "A URL that those jobs are posted to as JSON", optional(text -> url(text, "https?")));
+    public static final Setting<Optional<Supplier<URI>>> NOTIFY_WEBHOOK = new Setting<>(
+            "notify_webhook",
+            "",
+            "A URL that those jobs are posted to as JSON, or ${ENV:NAME} for the builder's variable that holds it",
+            optional(Setting::webhook));
     public static final Setting<Optional<URI>> SMTP_SERVER = new Setting<>(
             "smtp_server",
             "",
@@ -82,6 +90,28 @@ public record Setting<T>(String name, String defaultText, String description, Fu
     public String check(String text) {
         requireNonNull(parser.apply(text));
         return text;
+    }
+
+    /** Returns a value as it may be printed. A webhook's path is often its secret. */
+    public String display(String text) {
+        if (!equals(NOTIFY_WEBHOOK) || text.isEmpty() || VARIABLE.matcher(text).matches()) {
+            return text;
+        }
+        URI url = webhook(text).get();
+        return url.getScheme() + "://" + url.getHost() + "/...";
+    }
+
+    private static Supplier<URI> webhook(String text) {
+        Matcher variable = VARIABLE.matcher(text);
+        if (!variable.matches()) {
+            URI url = url(text, "https?");
+            return () -> url;
+        }
+        return () -> url(
+                Optional.ofNullable(System.getenv(variable.group(1)))
+                        .orElseThrow(() -> new BadInputException(
+                                "The environment variable %s is not set".formatted(variable.group(1)))),
+                "https?");
     }
 
     public static int positive(String text) {

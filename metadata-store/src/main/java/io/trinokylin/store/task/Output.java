@@ -3,6 +3,7 @@ package io.trinokylin.store.task;
 import io.trinokylin.store.measure.StateKind;
 import io.trinokylin.store.measure.StoredState;
 import io.trinokylin.store.model.StoredColumn;
+import io.trinokylin.store.segment.Content;
 import io.trinokylin.store.segment.StoredTable;
 import java.util.List;
 import java.util.Optional;
@@ -12,18 +13,43 @@ import java.util.Optional;
  *
  * @param columns the columns of the insert; if it takes states, their columns follow these
  * @param snapshots lookups whose columns the writer fetches
- * @param checksummed columns that make up the {@link Content} of each source file
+ * @param tally present if the rows are a fact table's, whose files' {@link Content} is wanted
  * @param takesStates whether the rows come from cuboids, and so carry states, not their arguments
  * @param staged whether the files are only for a later insert to read, and so hold top-N lists uncut
+ * @param memoryDivisor a writer's usual memory budget is divided by this
  */
 public record Output(
         String directory,
         List<StoredColumn> columns,
         List<Snapshot> snapshots,
-        List<String> checksummed,
+        Optional<Tally> tally,
         boolean takesStates,
         boolean staged,
-        List<Target> targets) {
+        List<Target> targets,
+        int memoryDivisor) {
+    /**
+     * How to count and checksum the rows of each source file.
+     *
+     * @param fileColumns those whose values, joined by {@link Task#FILE_KEY_SEPARATOR}, name a row's file
+     */
+    public record Tally(List<String> fileColumns, List<String> checksummed) {}
+
+    /** Returns the output of an insert whose columns are one target's dimensions. */
+    public static Output ofRows(String directory, Target target) {
+        return new Output(
+                directory, target.dimensions(), List.of(), Optional.empty(), false, false, List.of(target), 1);
+    }
+
+    /** Returns the output of an insert of cuboid rows, which have the first target's columns. */
+    public static Output ofStates(String directory, List<Target> targets) {
+        return new Output(
+                directory, targets.getFirst().dimensions(), List.of(), Optional.empty(), true, false, targets, 1);
+    }
+
+    public Output dividingMemoryBy(int divisor) {
+        return new Output(directory, columns, snapshots, tally, takesStates, staged, targets, divisor);
+    }
+
     /**
      * A lookup of the insert's rows.
      *

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * @param pins files of tables: of each such table, the statement reads all of these files and no others
  * @param inputs stored tables that the statement may read, by name
  * @param output what an insert into {@link #OUTPUT} writes
- * @param columns the columns of {@link #CAPTURE}
+ * @param columns the columns of {@link #CAPTURE}, or those that {@link #RESTRICTIONS} is about
  * @param garbage the directories that {@link #DELETE} deletes
  */
 public record Task(
@@ -47,8 +47,17 @@ public record Task(
     public static final String DELETE = "delete_garbage";
     /** A column of every input: the row's position among all the rows of its files. */
     public static final String ROW = "$row";
-    /** A column of an output that takes source rows: the file that the row came from. */
-    public static final String PATH = "$path";
+    /** A file's key is the values of its table's file columns, with this between them. Two partitions can share one path. */
+    public static final String FILE_KEY_SEPARATOR = "\n";
+
+    /** The source's partitions, from its metadata alone. */
+    public static final String PARTITIONS = "partitions";
+
+    /** The files of all inputs, each read whole: the total of its count of rows, and what is wrong with it. */
+    public static final String INSPECTION = "inspection";
+
+    /** Has a row if a row filter, or a mask on one of {@link #columns}, applies to the statement's user on the source. */
+    public static final String RESTRICTIONS = "restrictions";
 
     public static final Task NOTHING =
             new Task(Optional.empty(), List.of(), Map.of(), Optional.empty(), List.of(), List.of());
@@ -66,6 +75,20 @@ public record Task(
 
     public static Task capture(List<StoredColumn> columns) {
         return new Task(Optional.empty(), List.of(), Map.of(), Optional.empty(), columns, List.of());
+    }
+
+    public static Task restrictions(TableName table, List<StoredColumn> columns) {
+        return new Task(Optional.of(table), List.of(), Map.of(), Optional.empty(), columns, List.of());
+    }
+
+    /** Returns the stored files that the statement may read. */
+    public Stream<DataFile> dataFiles() {
+        return Stream.concat(
+                        inputs.values().stream(),
+                        output.stream()
+                                .flatMap(written -> written.snapshots().stream())
+                                .map(Output.Snapshot::table))
+                .flatMap(input -> input.files().stream());
     }
 
     public static Task delete(List<String> directories) {

@@ -13,7 +13,7 @@ import java.util.Map;
  *
  * @param tables one for each target, in their order
  * @param bounds by dimension id
- * @param contents by path of source file
+ * @param contents by the key of a source file
  */
 public record Written(List<StoredTable> tables, Map<String, Bounds> bounds, Map<String, Content> contents) {
     public Written plus(Written other) {

@@ -3,6 +3,7 @@ package io.trinokylin.store.db;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.trinokylin.store.job.Job;
 import io.trinokylin.store.job.JobRequest;
 import io.trinokylin.store.job.JobStatus;
 import io.trinokylin.store.job.Lease;
@@ -27,6 +28,7 @@ import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -92,7 +94,10 @@ class StoreTest {
         return Segment.reserve(Optional.of(new TimeRange(
                         LocalDateTime.of(2024, 1, fromDay, 0, 0), LocalDateTime.of(2024, 1, toDay, 0, 0))))
                 .withCuboids(
-                        List.of(new StoredTable(List.of(), List.of(), List.of(new DataFile(directory, "f", 1, 1)))),
+                        List.of(new StoredTable(
+                                List.of(),
+                                List.of(),
+                                List.of(new DataFile(directory, "f", 1, 1, OptionalLong.empty())))),
                         List.of());
     }
 
@@ -147,6 +152,57 @@ class StoreTest {
         assertThat(store.directories().garbage(Instant.now().minus(LONG), Optional.empty()))
                 .containsExactly(unused);
         assertThat(store.directories().garbage(later, Optional.empty())).containsExactlyInAnyOrder(used, unused);
+    }
+
+    @Test
+    void noJobOvertakesAnEarlierOneOfItsCube() {
+        SavedCube cube = save("a", 0);
+        long build = submit(cube, JobRequest.Action.BUILD);
+        assertThat(submit(cube, JobRequest.Action.BUILD)).isEqualTo(build);
+        long purge = submit(cube, JobRequest.Action.PURGE);
+        assertThat(store.jobs().claim(purge, LONG, 9)).isEmpty();
+
+        store.jobs().end(store.jobs().claim(build, LONG, 9).orElseThrow(), Optional.of("failed"));
+        assertThat(submit(cube, JobRequest.Action.BUILD)).isEqualTo(build);
+        assertThat(store.jobs().claim(build, LONG, 9)).isEmpty();
+        long again = submit(cube, JobRequest.Action.PURGE);
+        assertThat(store.jobs().queue("p", "a")).extracting(Job::id).containsExactly(purge, build, again);
+    }
+
+    @Test
+    void oldJobsAreDeletedUnlessTheyCanStillRun() throws SQLException {
+        SavedCube cube = save("a", 0);
+        Lease finished = store.jobs()
+                .claim(submit(cube, JobRequest.Action.BUILD), LONG, 1)
+                .orElseThrow();
+        store.steps().begin(finished, "key", "step");
+        store.jobs().end(finished, Optional.empty());
+        long waiting = submit(cube, JobRequest.Action.MERGE);
+        try (Connection connection = DriverManager.getConnection(store.address().url());
+                Statement statement = connection.createStatement()) {
+            statement.execute("UPDATE store_info SET last_job_id = last_job_id + " + Jobs.KEPT);
+        }
+        long newest = submit(cube, JobRequest.Action.PURGE);
+        assertThat(store.jobs().list("p", 9)).extracting(Job::id).containsExactly(waiting, newest);
+        assertThat(store.steps().list(finished.jobId())).isEmpty();
+    }
+
+    @Test
+    void aListingFetchesOnlyTheSegmentsThatItDoesNotKnow() throws SQLException {
+        SavedCube cube = save("c", 0);
+        Lease lease = store.jobs()
+                .claim(submit(cube, JobRequest.Action.BUILD), LONG, 1)
+                .orElseThrow();
+        List<Segment> segments = List.of(
+                segment(1, 2, store.directories().allocate(lease)),
+                segment(2, 3, store.directories().allocate(lease)));
+        store.segments().publish(lease, cube, List.of(), segments);
+        try (Connection connection = DriverManager.getConnection(store.address().url());
+                Statement statement = connection.createStatement()) {
+            statement.execute("UPDATE segments SET content = 'unreadable' WHERE id = '"
+                    + segments.getFirst().id() + "'");
+        }
+        assertThat(store.segments().list(cube.id(), segments.subList(0, 1))).isEqualTo(segments);
     }
 
     @Test

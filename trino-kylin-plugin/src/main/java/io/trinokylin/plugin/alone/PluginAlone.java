@@ -23,6 +23,7 @@ import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Expr.Field;
 import io.trinokylin.plugin.expr.Exprs;
+import io.trinokylin.plugin.expr.Failures;
 import io.trinokylin.plugin.expr.Forms;
 import io.trinokylin.plugin.match.Binding;
 import io.trinokylin.plugin.match.CubePlanner;
@@ -32,13 +33,17 @@ import io.trinokylin.plugin.query.QueryContext;
 import io.trinokylin.plugin.query.StarHandle;
 import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.plugin.scan.Arithmetic;
+import io.trinokylin.plugin.scan.Evaluator;
 import io.trinokylin.plugin.scan.LookupJoin;
 import io.trinokylin.plugin.scan.LookupKeys;
 import io.trinokylin.plugin.source.HiveTables;
+import io.trinokylin.store.measure.State;
+import io.trinokylin.store.model.Formula;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.TableName;
 import io.trinokylin.store.segment.StoredTable;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,9 +54,11 @@ public final class PluginAlone {
     private final CubePlanner planner;
     private final LookupKeys lookupKeys;
     private final TypeManager types;
+    private final Evaluator.Factory evaluators;
 
     @Inject
-    public PluginAlone(CubePlanner planner, LookupKeys lookupKeys, TypeManager types) {
+    public PluginAlone(CubePlanner planner, LookupKeys lookupKeys, TypeManager types, Evaluator.Factory evaluators) {
+        this.evaluators = evaluators;
         this.planner = planner;
         this.lookupKeys = lookupKeys;
         this.types = types;
@@ -79,9 +86,12 @@ public final class PluginAlone {
                     : uses(column);
         }
 
-        boolean computes(Expr expression) {
+        /** Returns the cube's own formulas for an expression. */
+        List<Formula> formulas(Expr expression) {
             Expr named = expression.replace(field -> new Field(alias, field.name(), field.type()));
-            return cube.cube().formulas().stream().anyMatch(formula -> Forms.matches(named, formula.form()));
+            return cube.cube().formulas().stream()
+                    .filter(formula -> Forms.matches(named, formula.form()))
+                    .toList();
         }
     }
 
@@ -164,8 +174,39 @@ public final class PluginAlone {
                                 && roles(context, raw.table())
                                         .anyMatch(role -> expressions.stream()
                                                 .allMatch(expression -> Exprs.unwiden(expression) instanceof Field
-                                                        || role.computes(expression))))
+                                                        || (!role.formulas(expression)
+                                                                        .isEmpty()
+                                                                && (!Failures.mayFail(expression)
+                                                                        || wasComputed(
+                                                                                context,
+                                                                                role,
+                                                                                star.query(),
+                                                                                expression))))))
                         .isPresent();
+    }
+
+    /**
+     * Trino hands over the arithmetic inside a CASE as if every row needed it. It is safe to take only if a build has computed it on
+     * every row that the scan can give.
+     */
+    private boolean wasComputed(QueryContext context, Role role, StarQuery query, Expr expression) {
+        CubeView cube = role.cube();
+        List<Formula> formulas = role.formulas(expression);
+        List<String> stored = Stream.concat(
+                        formulas.stream().map(Formula::id),
+                        cube.states().stream()
+                                .filter(state -> !Collections.disjoint(state.arguments(), formulas))
+                                .map(State::id))
+                .toList();
+        return role.alias().equals(cube.model().factAlias())
+                && CubePlanner.attempt(
+                                context,
+                                cube,
+                                () -> planner.segmentsOfAllRows(context, cube, query).stream()
+                                        .allMatch(view -> view.segment().cuboids().stream()
+                                                .anyMatch(cuboid -> !Collections.disjoint(cuboid.dimensions(), stored)
+                                                        || !Collections.disjoint(cuboid.states(), stored))))
+                        .orElse(false);
     }
 
     /**
@@ -243,6 +284,17 @@ public final class PluginAlone {
                 raw.table(),
                 raw.conditions(),
                 Stream.concat(raw.joins().stream(), Stream.of(lookupJoin)).toList());
+        planner.checkReadable(context, snapshot.files());
+        planner.checkSnapshotsFit(evaluators
+                .snapshots(context.session())
+                .estimate(
+                        scan.joins(),
+                        Stream.concat(
+                                used.stream()
+                                        .map(column ->
+                                                ExprColumn.expressionOf(column).orElseThrow()),
+                                Stream.concat(raw.conditions().stream(), onLookup.stream())
+                                        .map(Condition::expression))));
         if (binding.inner().contains(join.alias())) {
             scan = scan.filter(onLookup)
                     .filter(List.of(Condition.isTrue(LookupJoin.matched(relation))))

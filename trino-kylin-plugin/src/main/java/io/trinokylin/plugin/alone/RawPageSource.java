@@ -9,6 +9,7 @@ import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSource;
+import io.trino.spi.connector.MemoryContext;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.metrics.Metrics;
 import io.trinokylin.plugin.expr.Condition;
@@ -23,7 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link RawScan} on one of Hive's splits. */
@@ -33,6 +34,8 @@ public final class RawPageSource extends BatchPageSource {
     private final Evaluator evaluator;
     private final List<String> channels;
     private final ConnectorPageSource hive;
+    private final MemoryContext memory;
+    private long hiveBytes;
     private long rowsRead;
 
     /** Creates a page source, given a way to open the split for some of the table's columns. */
@@ -40,7 +43,9 @@ public final class RawPageSource extends BatchPageSource {
             RawScan scan,
             List<ColumnHandle> columns,
             Evaluator evaluator,
-            Function<List<ColumnHandle>, ConnectorPageSource> open) {
+            MemoryContext memory,
+            BiFunction<List<ColumnHandle>, MemoryContext, ConnectorPageSource> open) {
+        this.memory = memory;
         this.scan = scan;
         this.outputs = columns.stream()
                 .map(column -> ExprColumn.expressionOf(column).orElseThrow())
@@ -57,10 +62,17 @@ public final class RawPageSource extends BatchPageSource {
                 .toList();
         Map<String, HiveColumnHandle> byName =
                 Maps.uniqueIndex(HiveTables.columns(scan.table()).toList(), HiveColumnHandle::getName);
-        this.hive = open.apply(channels.stream()
-                .<ColumnHandle>map(name -> requireNonNull(byName.get(name)))
-                .toList());
+        this.hive = open.apply(
+                channels.stream()
+                        .<ColumnHandle>map(name -> requireNonNull(byName.get(name)))
+                        .toList(),
+                this::account);
         evaluator.join(scan.joins());
+    }
+
+    private void account(long ofHive) {
+        hiveBytes = ofHive;
+        memory.setBytes(ofHive + evaluator.retainedBytes());
     }
 
     @Override
@@ -74,6 +86,7 @@ public final class RawPageSource extends BatchPageSource {
         if (page == null) {
             return null;
         }
+        account(hiveBytes);
         rowsRead += page.getPositionCount();
         Rows rows = new Rows(page.getPositionCount(), field -> page.getBlock(channels.indexOf(field.name())));
         evaluator.filter(rows, scan.conditions());
@@ -115,6 +128,7 @@ public final class RawPageSource extends BatchPageSource {
     @Override
     public void close() throws IOException {
         super.close();
+        evaluator.close();
         hive.close();
     }
 }

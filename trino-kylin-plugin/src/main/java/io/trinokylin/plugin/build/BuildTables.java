@@ -3,6 +3,7 @@ package io.trinokylin.plugin.build;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.trino.plugin.hive.HiveTableHandle;
+import io.trino.spi.NodeManager;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorSession;
@@ -11,7 +12,6 @@ import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.SystemTable;
-import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.TypeId;
 import io.trino.spi.type.TypeManager;
 import io.trinokylin.plugin.KylinErrorCode;
@@ -41,6 +41,7 @@ public final class BuildTables {
     private final Accumulators accumulators;
     private final CuboidSink.Factory sinks;
     private final TypeManager types;
+    private final NodeManager nodes;
 
     @Inject
     public BuildTables(
@@ -48,7 +49,9 @@ public final class BuildTables {
             SourceLister lister,
             Accumulators accumulators,
             CuboidSink.Factory sinks,
-            TypeManager types) {
+            TypeManager types,
+            NodeManager nodes) {
+        this.nodes = nodes;
         this.catalog = catalog;
         this.lister = lister;
         this.accumulators = accumulators;
@@ -101,7 +104,8 @@ public final class BuildTables {
                                         output.columns(),
                                         output.takesStates()
                                                 ? output.targets().getFirst().states()
-                                                : List.of())));
+                                                : List.of()),
+                                Math.max(1, nodes.getWorkerNodes().size())));
             default ->
                 Optional.ofNullable(task.inputs().get(name.getTableName()))
                         .map(input -> new InputHandle(
@@ -129,26 +133,36 @@ public final class BuildTables {
             ConnectorTransactionHandle transaction,
             ConnectorMetadata hive,
             SchemaTableName name) {
-        if (name.getTableName().equals(Task.VIEW)) {
-            return task(session)
-                    .flatMap(Task::source)
-                    .map(source -> SourceTables.view(hive.getView(session, HiveTables.name(source))));
-        }
-        if (!name.getTableName().equals(Task.FILES) && !name.getTableName().equals(Task.LAYOUT)) {
-            return Optional.empty();
-        }
-        return task(session)
-                .flatMap(task -> task.source().map(source -> {
-                    HiveTableHandle table = lister.table(transaction, session, source);
-                    SourceLister.Request request = new SourceLister.Request(
-                            source,
-                            task.pinOf(source)
-                                    .map(pin -> HiveTables.enclose(table, pin.partitions()))
-                                    .orElse(TupleDomain.all()));
-                    return name.getTableName().equals(Task.LAYOUT)
-                            ? SourceTables.layout(table, lister.layout(session, table))
-                            : SourceTables.files(table, () -> lister.listOne(transaction, session, request));
-                }));
+        return task(session).flatMap(task -> switch (name.getTableName()) {
+            case Task.VIEW ->
+                task.source().map(source -> SourceTables.view(hive.getView(session, HiveTables.name(source))));
+            case Task.RESTRICTIONS ->
+                task.source().map(source -> SourceTables.restrictions(source, task.columns(), types));
+            case Task.LAYOUT ->
+                task.source()
+                        .map(source -> lister.table(transaction, session, source))
+                        .map(table -> SourceTables.layout(table, lister.layout(session, table)));
+            case Task.PARTITIONS ->
+                task.source()
+                        .map(source -> SourceTables.partitions(
+                                lister.table(transaction, session, source),
+                                () -> lister.partitions(transaction, session, source)));
+            case Task.FILES ->
+                task.source()
+                        .map(source -> SourceTables.files(
+                                lister.table(transaction, session, source),
+                                () -> lister.listPartitions(
+                                        transaction,
+                                        session,
+                                        source,
+                                        task.pinOf(source).map(Task.Pin::partitions))));
+            case Task.INSPECTION ->
+                Optional.of(Inspection.of(
+                        sinks.reader(),
+                        sinks.storages().open(session),
+                        task.dataFiles().toList()));
+            default -> Optional.empty();
+        });
     }
 
     /** Restricts a scan to the files that the statement's task has pinned, if it has. */

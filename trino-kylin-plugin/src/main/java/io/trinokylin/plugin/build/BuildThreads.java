@@ -10,41 +10,49 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Lets the one writer of a node use all its cores. */
+/** Lets the one writer of a node use all its cores. However many writers there are, they share one helper for each further core. */
 public final class BuildThreads {
-    private final ExecutorService executor = Executors.newCachedThreadPool(daemonThreadsNamed("kylin-build-%s"));
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
 
+    private final ExecutorService finishers = Executors.newCachedThreadPool(daemonThreadsNamed("kylin-write-%s"));
+    private final ExecutorService helpers =
+            Executors.newFixedThreadPool(Math.max(1, CORES - 1), daemonThreadsNamed("kylin-build-%s"));
+
+    /** Runs a writer's last step, while Trino's own thread for it is idle. */
     <T> CompletableFuture<T> supply(Supplier<T> work) {
-        return CompletableFuture.supplyAsync(work, executor);
+        return CompletableFuture.supplyAsync(work, finishers);
     }
 
-    /** Works through the items in order, on the calling thread and on helpers, and returns when all are done. */
+    /** Works through the items in order, on the calling thread and on any helpers that are free, and returns when all are done. */
     <T> void forEach(List<T> items, Function<T, ?> work) {
         AtomicInteger next = new AtomicInteger();
-        Supplier<Boolean> worker = () -> {
+        Runnable worker = () -> {
             try {
                 for (int index = next.getAndIncrement(); index < items.size(); index = next.getAndIncrement()) {
                     requireNonNull(work.apply(items.get(index)));
                 }
-                return true;
             } finally {
                 next.set(items.size());
             }
         };
-        List<CompletableFuture<Boolean>> helpers = IntStream.range(
-                        1, Math.min(items.size(), Runtime.getRuntime().availableProcessors()))
-                .mapToObj(_ -> supply(worker))
+        List<FutureTask<Boolean>> shares = IntStream.range(0, Math.min(items.size(), CORES))
+                .mapToObj(_ -> new FutureTask<>(worker, true))
                 .toList();
-        checkState(worker.get() && helpers.stream().allMatch(MoreFutures::getFutureValue));
+        shares.stream().skip(1).forEach(helpers::execute);
+        // A task runs once, so this does the shares that no helper has begun, and waits for no queue.
+        shares.forEach(FutureTask::run);
+        checkState(shares.stream().allMatch(MoreFutures::getFutureValue));
     }
 
     @PreDestroy
     public void close() {
-        executor.shutdownNow();
+        finishers.shutdownNow();
+        helpers.shutdownNow();
     }
 }

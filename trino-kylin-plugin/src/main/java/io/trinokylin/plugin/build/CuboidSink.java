@@ -15,6 +15,7 @@ import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeId;
 import io.trino.spi.type.TypeManager;
 import io.trinokylin.plugin.KylinConfig;
+import io.trinokylin.plugin.MemoryLimits;
 import io.trinokylin.plugin.measure.Accumulators;
 import io.trinokylin.plugin.storage.CuboidReader;
 import io.trinokylin.plugin.storage.Storage;
@@ -22,7 +23,6 @@ import io.trinokylin.plugin.storage.ValueBounds;
 import io.trinokylin.store.model.StoredColumn;
 import io.trinokylin.store.segment.Bounds;
 import io.trinokylin.store.segment.StoredTable;
-import io.trinokylin.store.task.Task;
 import io.trinokylin.store.task.Written;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,7 +30,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /**
@@ -40,6 +42,9 @@ import java.util.function.Function;
 public final class CuboidSink implements ConnectorPageSink {
     private static final JsonCodec<Written> CODEC = jsonCodec(Written.class);
 
+    /** The writers that are at work in this process. */
+    private static final Set<CuboidSink> ACTIVE = ConcurrentHashMap.newKeySet();
+
     /** Creates sinks, and holds the threads on which they work on several cuboids at a time. */
     public record Factory(
             Storage.Factory storages,
@@ -48,6 +53,7 @@ public final class CuboidSink implements ConnectorPageSink {
             BlocksHashFactory hashes,
             TypeManager types,
             KylinConfig config,
+            MemoryLimits limits,
             BuildThreads threads) {
         @Inject
         public Factory {}
@@ -90,6 +96,7 @@ public final class CuboidSink implements ConnectorPageSink {
     private final List<LookupRows> lookups;
     private final List<Written> written = new ArrayList<>();
     private CuboidTree tree;
+    private boolean full;
     private volatile long memory;
     private volatile boolean aborted;
 
@@ -97,15 +104,12 @@ public final class CuboidSink implements ConnectorPageSink {
         this.services = services;
         this.storage = storage;
         this.handle = handle;
-        this.contents =
-                handle.columns().stream().anyMatch(column -> column.name().equals(Task.PATH))
-                        ? Optional.of(new FileContents(
-                                handle.output().checksummed(), services.types().getTypeOperators(), services.hashes()))
-                        : Optional.empty();
+        this.contents = handle.output().tally().map(tally -> new FileContents(tally, services.hashes()));
         this.lookups = handle.output().snapshots().stream()
                 .map(snapshot -> new LookupRows(services, storage, snapshot))
                 .toList();
         this.tree = new CuboidTree(services, handle.output(), lookups);
+        ACTIVE.add(this);
     }
 
     static Written decode(Slice fragment) {
@@ -114,15 +118,40 @@ public final class CuboidSink implements ConnectorPageSink {
 
     @Override
     public CompletableFuture<?> appendPage(Page page) {
+        if (full) {
+            written.add(write());
+            tree = new CuboidTree(services, handle.output(), lookups);
+        }
         JoinedRows rows = new JoinedRows(page, handle.columns(), lookups);
         contents.ifPresent(files -> files.add(rows.count(), rows::column));
         tree.add(rows);
-        memory = tree.retainedBytes();
-        if (memory > services.config().getBuildMemory().toBytes()) {
-            written.add(tree.write(storage));
-            tree = new CuboidTree(services, handle.output(), lookups);
-        }
+        // Trino reads the figure between two calls, so the spill waits for the next one.
+        full = tree.retainedBytes() > budget();
+        account(full);
         return NOT_BLOCKED;
+    }
+
+    private long budget() {
+        return Math.min(
+                        services.config().getBuildMemory().toBytes(),
+                        services.limits().writerBudget(handle.nodes(), Math.max(1, ACTIVE.size())))
+                / handle.output().memoryDivisor();
+    }
+
+    /** Writing takes up to as much again, for the cuboids that are derived and the order of their rows. */
+    private void account(boolean writing) {
+        memory = tree.retainedBytes() * (writing ? 2 : 1)
+                + lookups.stream().mapToLong(LookupRows::retainedBytes).sum();
+    }
+
+    private Written write() {
+        return tree.write(storage, () -> checkState(!aborted, "The insert was aborted"));
+    }
+
+    private void release() {
+        ACTIVE.remove(this);
+        lookups.forEach(LookupRows::close);
+        memory = 0;
     }
 
     @Override
@@ -132,14 +161,18 @@ public final class CuboidSink implements ConnectorPageSink {
 
     @Override
     public CompletableFuture<Collection<Slice>> finish() {
+        account(true);
         return services.threads().supply(() -> {
-            checkState(!aborted, "The insert was aborted");
-            Written all = written.stream().reduce(tree.write(storage), Written::plus);
-            memory = 0;
+            Written all;
+            try {
+                all = written.stream().reduce(write(), Written::plus);
+            } finally {
+                release();
+            }
             return List.of(Slices.wrappedBuffer(CODEC.toJsonBytes(new Written(
                     all.tables(),
                     all.bounds(),
-                    contents.map(FileContents::byPath).orElse(Map.of())))));
+                    contents.map(FileContents::byKey).orElse(Map.of())))));
         });
     }
 
@@ -147,5 +180,6 @@ public final class CuboidSink implements ConnectorPageSink {
     @Override
     public void abort() {
         aborted = true;
+        release();
     }
 }

@@ -2,6 +2,7 @@ package io.trinokylin.plugin.build;
 
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
@@ -28,12 +29,15 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * The targets of one writer. Only the roots, which no other target covers, see the rows of the insert. Each of the
  * others is computed at the end from its smallest parent.
  */
 final class CuboidTree {
+    private static final long ALWAYS_SPARE = 16 << 20;
+
     /** Dimensions that are numbered together: those of one lookup, or a single other one. */
     private record Family(List<String> dimensions, Function<JoinedRows, Numbering.Batch> encoder) {}
 
@@ -102,21 +106,33 @@ final class CuboidTree {
         });
     }
 
-    /** Writes every target. The tree cannot be used afterwards. */
-    Written write(Storage storage) {
+    /** Writes every target. The tree cannot be used afterwards. The check runs between batches, and may stop the work by throwing. */
+    Written write(Storage storage, Runnable check) {
+        long spare = retainedBytes() / 2;
+        Set<Output.Target> rootTargets =
+                roots.stream().map(MemoryCuboid::target).collect(toSet());
         Map<String, int[]> ranks = ImmutableMap.copyOf(Maps.transformValues(
                 coders, coder -> Comparisons.ranks(services.types().getTypeOperators(), coder.type(), coder.values())));
         Map<Output.Target, StoredTable> tables = new ConcurrentHashMap<>();
-        // A cuboid stays in memory only while it is the smallest known parent of one that is still to come.
+        // A cuboid stays in memory only while it is the smallest known parent of one that is still to come. Derived
+        // ones stay only while together they take half of what the roots did, since a root can stand in for any of
+        // them.
         Map<Output.Target, MemoryCuboid> parents = new ConcurrentHashMap<>();
         Function<MemoryCuboid, Output.Target> publish = cuboid -> {
             Set<String> own = columnsOf(cuboid.target());
+            boolean stays = rootTargets.contains(cuboid.target())
+                    || Stream.concat(Set.copyOf(parents.values()).stream(), Stream.of(cuboid))
+                                    .filter(held -> !rootTargets.contains(held.target()))
+                                    .mapToLong(MemoryCuboid::retainedBytes)
+                                    .sum()
+                            <= Math.max(spare, ALWAYS_SPARE);
             levels.values().stream()
+                    .filter(_ -> stays)
                     .flatMap(List::stream)
                     .filter(child -> own.containsAll(columnsOf(child)))
                     .forEach(child ->
                             parents.merge(child, cuboid, BinaryOperator.minBy(comparingInt(MemoryCuboid::size))));
-            tables.put(cuboid.target(), cuboid.write(storage, output, ranks));
+            tables.put(cuboid.target(), cuboid.write(storage, output, ranks, check));
             return cuboid.target();
         };
         roots.sort(comparingInt(MemoryCuboid::size).reversed());

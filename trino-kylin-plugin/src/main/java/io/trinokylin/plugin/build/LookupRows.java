@@ -1,18 +1,20 @@
 package io.trinokylin.plugin.build;
 
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
-import io.trino.spi.type.Type;
+import io.airlift.units.DataSize;
+import io.trino.spi.TrinoException;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.rollup.Coder;
 import io.trinokylin.plugin.rollup.Vector;
 import io.trinokylin.plugin.scan.Evaluator;
 import io.trinokylin.plugin.scan.KeyIndex;
 import io.trinokylin.plugin.scan.Rows;
+import io.trinokylin.plugin.scan.SnapshotColumns;
 import io.trinokylin.plugin.storage.Storage;
-import io.trinokylin.store.model.StoredColumn;
 import io.trinokylin.store.segment.DataFile;
 import io.trinokylin.store.task.Output;
 import java.util.HashMap;
@@ -27,21 +29,39 @@ final class LookupRows {
     private final int missing;
     private final Map<String, Supplier<Vector>> columns = new HashMap<>();
     private final Supplier<KeyIndex> index;
+    private final SnapshotColumns loaded;
 
     LookupRows(CuboidSink.Factory services, Storage storage, Output.Snapshot snapshot) {
         this.snapshot = snapshot;
         List<DataFile> files = snapshot.table().files();
         this.missing = Math.toIntExact(files.stream().mapToLong(DataFile::rows).sum());
-        for (StoredColumn column : snapshot.table().dimensions()) {
-            Type type = services.type(column);
-            columns.put(
-                    column.id(),
-                    Suppliers.memoize(() -> new Vector(
-                            type,
-                            services.reader().wholeColumn(storage, files, new Expr.Field("", column.id(), type)))));
+        List<Expr.Field> fields = snapshot.table().dimensions().stream()
+                .map(column -> new Expr.Field("", column.id(), services.type(column)))
+                .toList();
+        this.loaded = new SnapshotColumns(services.reader(), storage);
+        long bytes = loaded.estimate(files, fields);
+        if (bytes > services.limits().heap() / 4) {
+            throw new TrinoException(
+                    NOT_SUPPORTED,
+                    "A lookup's dimensions take %s, too much for a snapshot on this server. Make its widest columns derived, or give its join the line 'snapshot: false'"
+                            .formatted(DataSize.succinctBytes(bytes)));
         }
-        this.index = Suppliers.memoize(
-                () -> new KeyIndex(List.of(whole(snapshot.primaryKey().orElseThrow())), missing));
+        fields.forEach(field -> columns.put(
+                field.name(), Suppliers.memoize(() -> new Vector(field.type(), loaded.column(files, field)))));
+        this.index = Suppliers.memoize(() -> loaded.index(
+                files,
+                fields.stream()
+                        .filter(field ->
+                                field.name().equals(snapshot.primaryKey().orElseThrow()))
+                        .toList()));
+    }
+
+    long retainedBytes() {
+        return loaded.retainedBytes();
+    }
+
+    void close() {
+        loaded.close();
     }
 
     /** Returns the position of each row's match. */

@@ -145,7 +145,7 @@ final class MemoryCuboid {
     }
 
     /** Writes the cuboid in sorted order, given each dimension's rank by code. An empty one needs no file. */
-    StoredTable write(Storage storage, Output output, Map<String, int[]> ranks) {
+    StoredTable write(Storage storage, Output output, Map<String, int[]> ranks, Runnable check) {
         if (size() == 0) {
             return new StoredTable(dimensions, target.stateIds(), List.of());
         }
@@ -157,10 +157,12 @@ final class MemoryCuboid {
                 .toList());
         int rows = batchRows();
         Iterator<List<Block>> batches = Iterators.transform(
-                IntStream.range(0, Math.ceilDiv(order.length, rows)).iterator(),
-                batch -> blocks(
-                        Arrays.copyOfRange(order, batch * rows, Math.min(order.length, (batch + 1) * rows)),
-                        output.staged()));
+                IntStream.range(0, Math.ceilDiv(order.length, rows)).iterator(), batch -> {
+                    check.run();
+                    return blocks(
+                            Arrays.copyOfRange(order, batch * rows, Math.min(order.length, (batch + 1) * rows)),
+                            output.staged());
+                });
         return new StoredTable(
                 dimensions,
                 target.stateIds(),
@@ -178,9 +180,14 @@ final class MemoryCuboid {
                 ranks.length);
     }
 
-    /** Bitmaps and sketches can be large, and a batch of them must stay a modest block. */
+    /** Bitmaps, sketches and text can be large, and a batch of them must stay a modest block. */
     private int batchRows() {
-        return Math.clamp(BATCH_BYTES * size() / Math.max(1, retainedBytes()), 1, BATCH_ROWS);
+        long perRow = retainedBytes() / Math.max(1, size())
+                + dimensions.stream()
+                        .map(this::coder)
+                        .mapToLong(coder -> coder.retainedBytes() / Math.max(100, coder.size()))
+                        .sum();
+        return Math.clamp(BATCH_BYTES / Math.max(1, perRow), 1, BATCH_ROWS);
     }
 
     private List<Block> blocks(int[] groups, boolean staged) {
@@ -191,7 +198,7 @@ final class MemoryCuboid {
         return blocks;
     }
 
-    long retainedBytes() {
+    synchronized long retainedBytes() {
         return table.retainedBytes()
                 + keys.stream()
                         .mapToLong(key -> key.numbering() instanceof Combinations own ? own.retainedBytes() : 0)

@@ -10,8 +10,13 @@ import io.trinokylin.store.task.Task;
 import java.util.List;
 import java.util.Optional;
 
-/** The table that a builder inserts into to write cuboids. */
-public record OutputHandle(Output output, List<ExprColumn> columns) implements KylinHandle, ConnectorInsertTableHandle {
+/**
+ * The table that a builder inserts into to write cuboids.
+ *
+ * @param nodes how many may each run a writer
+ */
+public record OutputHandle(Output output, List<ExprColumn> columns, int nodes)
+        implements KylinHandle, ConnectorInsertTableHandle {
     /** Sends equal dimensions of cuboid rows to one writer, so that each combination is written once. Source rows stay where they are read. */
     public Optional<ConnectorTableLayout> layout() {
         List<String> dimensions = output.targets().isEmpty()

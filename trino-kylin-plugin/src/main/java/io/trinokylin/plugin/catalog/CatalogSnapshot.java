@@ -17,16 +17,19 @@ import java.util.Set;
 
 /** The store's models and segments at one revision. */
 public final class CatalogSnapshot {
-    static final CatalogSnapshot EMPTY = new CatalogSnapshot(Optional.empty(), List.of(), List.of());
+    static final CatalogSnapshot EMPTY = new CatalogSnapshot(Optional.empty(), List.of(), List.of(), Set.of());
 
     private final Optional<Store.Identity> info;
     private final List<SavedModel> models;
     private final List<CubeView> cubes;
+    private final Set<String> reported;
     private final ListMultimap<TableName, CubeView> byFact;
     private final SetMultimap<TableName, CubeView> byTable = LinkedHashMultimap.create();
 
-    private CatalogSnapshot(Optional<Store.Identity> info, List<SavedModel> models, List<CubeView> cubes) {
+    private CatalogSnapshot(
+            Optional<Store.Identity> info, List<SavedModel> models, List<CubeView> cubes, Set<String> reported) {
         this.info = info;
+        this.reported = reported;
         this.models = models;
         this.cubes = cubes;
         this.byFact = Multimaps.index(cubes, cube -> cube.model().fact());
@@ -44,7 +47,7 @@ public final class CatalogSnapshot {
         Map<String, List<SegmentView>> earlier =
                 cubes.stream().collect(toImmutableMap(cube -> cube.saved().id(), CubeView::segments));
         List<SavedModel> saved = store.models().all();
-        Set<String> damaged = store.directories().damagedSegments();
+        Set<String> faulty = store.segments().faults().keySet();
         return new CatalogSnapshot(
                 current,
                 saved,
@@ -58,11 +61,17 @@ public final class CatalogSnapshot {
                                             .segments()
                                             .list(cube.id(), Lists.transform(known, SegmentView::segment))
                                             .stream()
-                                            .filter(segment -> !damaged.contains(segment.id()))
+                                            .filter(segment -> !faulty.contains(segment.id()))
                                             .toList(),
                                     known);
                         })
-                        .toList());
+                        .toList(),
+                store.directories().reported());
+    }
+
+    /** Returns the directories in which someone could not read a file. */
+    public Set<String> reported() {
+        return reported;
     }
 
     public List<SavedModel> models() {

@@ -16,6 +16,7 @@ import io.trinokylin.store.db.StoreException;
 import io.trinokylin.store.segment.DataFile;
 import jakarta.annotation.PreDestroy;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -64,10 +65,12 @@ public final class CubeCatalog {
         }
     }
 
-    /** Takes the segments that use a file out of service, if the store can be reached. */
-    public void reportDamage(DataFile file) {
+    /** Asks the next sync to verify a file, if the store can be reached. */
+    void reportDamage(DataFile file) {
         try {
-            store.directories().markDamaged(file.directory());
+            if (!snapshot.reported().contains(file.directory())) {
+                store.directories().report(Set.of(file.directory()));
+            }
         } catch (StoreException e) {
             LOG.warn("Cannot record that %s is damaged. %s", file.path(), e.getMessage());
         }

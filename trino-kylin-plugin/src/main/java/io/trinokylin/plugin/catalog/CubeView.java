@@ -35,7 +35,7 @@ public final class CubeView {
                 Maps.uniqueIndex(earlier, view -> view.segment().id());
         this.saved = saved;
         this.segments = segments.stream()
-                .filter(segment -> !segment.reserved() && segment.fileFormat() == Segment.FILE_FORMAT)
+                .filter(segment -> !segment.reserved())
                 .map(segment -> requireNonNullElse(known.get(segment.id()), new SegmentView(segment)))
                 .toList();
         this.segments.forEach(view ->

@@ -48,6 +48,10 @@ public final class ModelViews {
         return name.getSchemaName().equals(SCHEMA);
     }
 
+    public boolean exists(SchemaTableName name) {
+        return model(name).isPresent();
+    }
+
     public List<SchemaTableName> names(Optional<String> schema) {
         return schema.orElse(SCHEMA).equals(SCHEMA)
                 ? catalog.latest().models().stream()

@@ -2,9 +2,11 @@ package io.trinokylin.plugin.expr;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.airlift.slice.Slice;
 import io.trino.spi.expression.FunctionName;
 import io.trino.spi.predicate.NullableValue;
 import io.trino.spi.type.Type;
+import io.trinokylin.plugin.rollup.ValueBytes;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -32,7 +34,7 @@ public sealed interface Expr {
         }
     }
 
-    /** A constant. */
+    /** A constant. It equals only one that no expression could tell from it. */
     record Literal(NullableValue value) implements Expr {
         public static Literal of(Type type, @Nullable Object value) {
             return new Literal(new NullableValue(type, value));
@@ -41,6 +43,25 @@ public sealed interface Expr {
         @Override
         public Type type() {
             return value.getType();
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Literal literal
+                    && type().equals(literal.type())
+                    && identity().equals(literal.identity());
+        }
+
+        @Override
+        public int hashCode() {
+            return identity().hashCode();
+        }
+
+        private Object identity() {
+            Object own = value.getValue();
+            return own instanceof Long || own instanceof Boolean || own instanceof Slice
+                    ? own
+                    : List.of(ValueBytes.of(value.asBlock(), 0));
         }
 
         @Override

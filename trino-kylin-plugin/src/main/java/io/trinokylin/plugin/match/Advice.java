@@ -57,10 +57,12 @@ final class Advice {
         for (Aggregate call : aggregation.aggregates()) {
             call.filter().ifPresent(this::needDimensions);
             try {
-                MeasureMatcher matcher = new MeasureMatcher(cube.states(), routes, List.of(), false);
-                matcher.match(new Aggregate(
-                        call.function(), call.arguments(), call.distinct(), Optional.empty(), call.type()));
-                matcher.values().forEach(this::needDimensions);
+                new MeasureMatcher(cube.states(), routes, false)
+                        .match(new Aggregate(
+                                call.function(), call.arguments(), call.distinct(), Optional.empty(), call.type()))
+                        .getFirst()
+                        .expressions()
+                        .forEach(this::needDimensions);
             } catch (NoMatch missing) {
                 if (call.function().equals("count_if")) {
                     needDimensions(call.arguments().getFirst());

@@ -7,6 +7,7 @@ import io.trinokylin.plugin.expr.Expr.Field;
 import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,6 +23,20 @@ public record Binding(Map<String, String> aliases, Set<String> inner, List<Condi
     /** Finds the way in which a query joins some of a model's tables as the model does. */
     public static Binding of(StarQuery query, Model model) throws NoMatch {
         return of(query, model, JoinMatcher::bind);
+    }
+
+    /** Returns every way, or fails if there is none. A model may join one table in several ways, and the query's condition may include more than one of them. */
+    static List<Binding> all(StarQuery query, Model model) throws NoMatch {
+        Set<Binding> bindings = new LinkedHashSet<>(List.of(of(query, model)));
+        for (Join omitted : model.joins(join ->
+                model.joins(other -> other.table().equals(join.table())).size() > 1)) {
+            try {
+                bindings.add(of(query, model, matcher -> matcher.bindWithout(omitted)));
+            } catch (NoMatch _) {
+                // The query needs that join.
+            }
+        }
+        return List.copyOf(bindings);
     }
 
     /** Binds the other tables, given the fact table. */

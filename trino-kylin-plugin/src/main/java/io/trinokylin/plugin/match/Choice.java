@@ -1,8 +1,8 @@
 package io.trinokylin.plugin.match;
 
-import io.trinokylin.plugin.read.CubeSplit;
+import io.trinokylin.plugin.read.Reading;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.segment.StoredTable;
 
 /** The cuboid that answers for one segment, and how. */
-public record Choice(Segment segment, StoredTable cuboid, CubeSplit.Reading reading, double rowsRead) {}
+public record Choice(Segment segment, StoredTable cuboid, Reading reading, double rowsRead) {}

@@ -1,9 +1,14 @@
 package io.trinokylin.plugin.match;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
+import io.trinokylin.plugin.expr.Condition;
+import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.query.Aggregation;
 import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.plugin.read.CubeSplit;
+import io.trinokylin.plugin.read.Reading;
 import io.trinokylin.plugin.read.Rollup;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.log.LoggedQuery;
@@ -13,6 +18,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** A fresh cube's answer to an aggregation. It is pinned: whatever is published later, the query reads these files. */
@@ -30,12 +38,36 @@ public record CubeAnswer(
 
     /** Returns the files to read, together where they are read the same way. */
     public List<CubeSplit.Part> parts() {
-        Map<CubeSplit.Reading, List<DataFile>> files = new LinkedHashMap<>();
+        Map<Reading, List<DataFile>> files = new LinkedHashMap<>();
         choices.forEach(choice -> files.computeIfAbsent(choice.reading(), _ -> new ArrayList<>())
                 .addAll(choice.cuboid().files()));
         return files.entrySet().stream()
                 .map(entry -> new CubeSplit.Part(entry.getKey(), entry.getValue()))
                 .toList();
+    }
+
+    /** Returns the cuboids' files, and those of the snapshots that are joined to them. */
+    public List<DataFile> files() {
+        return choices.stream()
+                .flatMap(choice -> Stream.concat(
+                        choice.cuboid().files().stream(),
+                        choice.reading().lookups().stream().flatMap(join -> join.files().stream())))
+                .distinct()
+                .toList();
+    }
+
+    /** Returns the columns of each source table that the answer stands for. A query's event names only the fact table as the input. */
+    public Map<String, Object> lineage() {
+        Map<String, Set<String>> columns = new TreeMap<>();
+        query.sources().forEach(source -> columns.put(source.table().toString(), new TreeSet<>()));
+        Stream.concat(query.conditions().map(Condition::expression), aggregation.expressions())
+                .flatMap(Expr::fields)
+                .forEach(field -> requireNonNull(columns.get(query.sources()
+                                .get(Integer.parseInt(field.relation()))
+                                .table()
+                                .toString()))
+                        .add(field.name()));
+        return Map.of("cube", cube.name(), "columns", columns);
     }
 
     /** Returns the text that EXPLAIN shows. */

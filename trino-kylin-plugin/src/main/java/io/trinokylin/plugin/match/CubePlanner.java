@@ -6,31 +6,37 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import com.google.inject.Inject;
+import io.airlift.log.Logger;
+import io.airlift.units.DataSize;
 import io.trino.plugin.hive.HiveSessionProperties;
 import io.trino.plugin.hive.HiveTableHandle;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.type.TypeManager;
+import io.trinokylin.plugin.KylinErrorCode;
 import io.trinokylin.plugin.KylinSessionProperties;
 import io.trinokylin.plugin.catalog.CubeView;
+import io.trinokylin.plugin.catalog.FileChecks;
 import io.trinokylin.plugin.catalog.SegmentView;
 import io.trinokylin.plugin.expr.Forms;
 import io.trinokylin.plugin.query.Aggregation;
+import io.trinokylin.plugin.query.ExprColumn;
 import io.trinokylin.plugin.query.Outcomes;
 import io.trinokylin.plugin.query.QueryContext;
 import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.plugin.query.Wanted;
 import io.trinokylin.plugin.read.CubePageSource;
 import io.trinokylin.plugin.read.CubeSplit;
+import io.trinokylin.plugin.read.DryRun;
 import io.trinokylin.plugin.scan.LookupKeys;
 import io.trinokylin.plugin.source.Coverage;
 import io.trinokylin.plugin.source.Listing;
 import io.trinokylin.plugin.source.SourceLister;
 import io.trinokylin.plugin.source.SourceLister.Request;
 import io.trinokylin.store.lattice.ReadCost;
-import io.trinokylin.store.measure.State;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
+import io.trinokylin.store.segment.DataFile;
 import io.trinokylin.store.segment.Layout;
 import io.trinokylin.store.segment.LookupVersion;
 import io.trinokylin.store.time.Interval;
@@ -46,6 +52,8 @@ import java.util.stream.Stream;
 
 /** Finds the cheapest fresh answer to an aggregation. The source is listed only for a cube that fits the query. */
 public final class CubePlanner {
+    private static final Logger LOG = Logger.get(CubePlanner.class);
+
     /** The coordinator reads top-N lists to prove them, so it reads only a few. */
     private static final int MAX_PROVED_ROWS = 4 * ReadCost.ROW_GROUP_ROWS;
 
@@ -53,9 +61,19 @@ public final class CubePlanner {
     private final TypeManager types;
     private final CubePageSource.Factory rollups;
     private final LookupKeys lookupKeys;
+    private final FileChecks files;
+    private final DryRun dryRun;
 
     @Inject
-    public CubePlanner(SourceLister lister, TypeManager types, CubePageSource.Factory rollups, LookupKeys lookupKeys) {
+    public CubePlanner(
+            SourceLister lister,
+            TypeManager types,
+            CubePageSource.Factory rollups,
+            LookupKeys lookupKeys,
+            FileChecks files,
+            DryRun dryRun) {
+        this.files = files;
+        this.dryRun = dryRun;
         this.lookupKeys = lookupKeys;
         this.lister = lister;
         this.types = types;
@@ -76,18 +94,17 @@ public final class CubePlanner {
         List<CubeAnswer> answers = new ArrayList<>();
         for (CubeView cube : candidates(context, query)) {
             if (cube.offers(aggregation.wanted().kind())) {
-                // A table index has no measures, so for it every aggregate must come from its columns.
+
                 Function<NoMatch, Outcomes.Miss> miss = reason -> new Outcomes.Miss(
                         reason,
                         Optional.of(query),
                         Optional.of(aggregation),
                         () -> Advice.of(cube, query, aggregation, types));
-                attempt(context, cube, () -> answer(context, cube, query, aggregation, cube.states()), miss)
-                        .or(() -> cube.offers(Wanted.Kind.ROWS)
-                                ? attempt(
-                                        context, cube, () -> answer(context, cube, query, aggregation, List.of()), miss)
-                                : Optional.empty())
-                        .ifPresent(answers::add);
+                for (Binding binding : attempt(context, cube, () -> Binding.all(query, cube.model()), miss)
+                        .orElse(List.of())) {
+                    attempt(context, cube, () -> answer(context, cube, query, aggregation, binding), miss)
+                            .ifPresent(answers::add);
+                }
             }
         }
         return answers.stream().min(comparingDouble(CubeAnswer::rowsRead));
@@ -111,10 +128,27 @@ public final class CubePlanner {
             QueryContext context, CubeView cube, Attempt<T> attempt, Function<NoMatch, Outcomes.Miss> miss) {
         try {
             return Optional.of(attempt.run());
-        } catch (NoMatch | TrinoException e) {
-            NoMatch cause = e instanceof NoMatch own
-                    ? own
-                    : new NoMatch(NoMatch.Stage.FRESHNESS, "Hive refuses: %s", String.valueOf(e.getMessage()));
+        } catch (NoMatch | RuntimeException e) {
+            NoMatch cause = switch (e) {
+                case NoMatch own -> own;
+                case TrinoException known ->
+                    new NoMatch(
+                            NoMatch.Stage.FRESHNESS,
+                            known.getErrorCode().equals(KylinErrorCode.KYLIN_STORAGE_ERROR.toErrorCode())
+                                    ? "its storage fails: %s"
+                                    : "Hive refuses: %s",
+                            String.valueOf(e.getMessage()));
+                default -> {
+                    LOG.error(
+                            e,
+                            "Matching query %s with cube %s failed, so it does not use the cube",
+                            context.id(),
+                            cube.saved().name());
+                    context.outcomes().matchingFailed();
+                    yield new NoMatch(
+                            NoMatch.Stage.FRESHNESS, "matching met an internal error, which the coordinator's log has");
+                }
+            };
             context.outcomes()
                     .miss(cube.model().fact(), miss.apply(cause.of(cube.saved().name())));
             return Optional.empty();
@@ -122,12 +156,11 @@ public final class CubePlanner {
     }
 
     private CubeAnswer answer(
-            QueryContext context, CubeView cube, StarQuery query, Aggregation aggregation, List<State> states)
+            QueryContext context, CubeView cube, StarQuery query, Aggregation aggregation, Binding binding)
             throws NoMatch {
         ConnectorSession session = context.session();
-        Binding binding = Binding.of(query, cube.model());
-        Routes routes = new Routes(
-                cube, binding, types, form -> Forms.holdsIn(form, session.getTimeZoneKey(), session.getLocale()));
+
+        Routes routes = routes(session, cube, binding);
         HiveTableHandle fact =
                 lister.table(context.transaction(), session, cube.model().fact());
         CubeMatcher matcher = new CubeMatcher(
@@ -136,25 +169,77 @@ public final class CubePlanner {
                 fact,
                 aggregation.replace(binding::rename),
                 routes,
-                states,
                 KylinSessionProperties.approximateCountDistinct(session));
-        List<Choice> choices = new ArrayList<>();
-        for (SegmentView segment : freshSegments(context, cube, binding)) {
-            matcher.choose(segment).ifPresent(choices::add);
+        return matcher.match(
+                freshSegments(context, cube, binding),
+                match -> checked(
+                        context, new CubeAnswer(query, aggregation, cube.saved(), match.rollup(), match.choices())));
+    }
+
+    /** Fails unless some files can be read. */
+    public void checkReadable(QueryContext context, List<DataFile> wanted) throws NoMatch {
+        Optional<String> problem =
+                files.problem(rollups.storages().open(context.session()), wanted, context.reportedDirectories());
+        if (problem.isPresent()) {
+            throw new NoMatch(
+                    NoMatch.Stage.FRESHNESS,
+                    "its storage fails: %s. If a file is damaged, cube-builder sync rebuilds it",
+                    problem.get());
         }
-        CubeAnswer answer = new CubeAnswer(query, aggregation, cube.saved(), matcher.rollup(), choices);
+    }
+
+    /** Fails unless lookups' snapshots of some size may be loaded. */
+    public void checkSnapshotsFit(long bytes) throws NoMatch {
+        if (bytes > rollups.limits().snapshotBudget()) {
+            throw new NoMatch(
+                    NoMatch.Stage.FRESHNESS,
+                    "the derived columns take %s, more than a sixth of query.max-memory-per-node. Make them, or a shorter expression of them, dimensions",
+                    DataSize.succinctBytes(bytes));
+        }
+    }
+
+    /** Returns the answer if it is worth giving, and can be given without failing. */
+    private CubeAnswer checked(QueryContext context, CubeAnswer answer) throws NoMatch {
+        ConnectorSession session = context.session();
+        Aggregation aggregation = answer.aggregation();
         Cost.checkCheaperThanHive(answer);
+        checkReadable(context, answer.files());
+        checkSnapshotsFit(rollups.snapshotBytes(session, answer.parts()));
+        if (!dryRun.succeeds(session, answer)) {
+            throw new NoMatch(
+                    NoMatch.Stage.FRESHNESS,
+                    "an expression or a sum may fail on some of its rows. Only the source can tell whether the query uses those");
+        }
         if (aggregation.wanted().kind() == Wanted.Kind.TOP
                 && ((answer.rowsRead() > MAX_PROVED_ROWS && !KylinSessionProperties.approximateTopN(session))
                         || !rollups.provesTop(
                                 session,
-                                new CubeSplit(answer.rollup(), answer.parts(), Optional.empty(), 0, 1, false),
+                                CubeSplit.whole(answer.rollup(), answer.parts()),
                                 aggregation.keys().getFirst().type()))) {
             throw new NoMatch(
                     NoMatch.Stage.FRESHNESS,
                     "its top_n lists do not prove this result. Filter down to one cuboid row, refresh a merged segment, or set approximate_top_n");
         }
         return answer;
+    }
+
+    /** Returns the segments that were built from every row that a scan of the fact table gives. */
+    public List<SegmentView> segmentsOfAllRows(QueryContext context, CubeView cube, StarQuery scan) throws NoMatch {
+        Map<String, String> aliases = Map.of(ExprColumn.FIRST, cube.model().factAlias());
+        Binding names = new Binding(aliases, Set.of(), List.of());
+        Binding binding = new Binding(
+                aliases,
+                Set.of(),
+                scan.where().stream()
+                        .map(condition -> condition.replace(names::rename))
+                        .toList());
+        CubeMatcher.modelled(cube, binding, routes(context.session(), cube, binding));
+        return freshSegments(context, cube, binding);
+    }
+
+    private Routes routes(ConnectorSession session, CubeView cube, Binding binding) {
+        return new Routes(
+                cube, binding, types, form -> Forms.holdsIn(form, session.getTimeZoneKey(), session.getLocale()));
     }
 
     /** Returns the segments that hold exactly the rows that Hive would give the query. */

@@ -46,13 +46,18 @@ final class JoinMatcher {
     }
 
     Binding bind() throws NoMatch {
-        bindModelJoins();
+        bindModelJoins(model.joins());
+        return finish();
+    }
+
+    Binding bindWithout(Join omitted) throws NoMatch {
+        bindModelJoins(model.joins(join -> !join.equals(omitted)));
         return finish();
     }
 
     /** Binds as if the model also had the query's other equi-joins, and adds them to a list as YAML. */
     Binding bindAdding(List<String> joins) throws NoMatch {
-        bindModelJoins();
+        bindModelJoins(model.joins());
         for (int index = 0; index < query.sources().size(); index++) {
             String relation = Integer.toString(index);
             StarQuery.Source source = query.sources().get(index);
@@ -91,8 +96,8 @@ final class JoinMatcher {
         return finish();
     }
 
-    private void bindModelJoins() {
-        for (Join join : model.joins()) {
+    private void bindModelJoins(List<Join> joins) {
+        for (Join join : joins) {
             for (int index = 0; index < query.sources().size() && !aliases.containsValue(join.alias()); index++) {
                 if (query.sources().get(index).table().equals(join.table())
                         && !aliases.containsKey(Integer.toString(index))) {

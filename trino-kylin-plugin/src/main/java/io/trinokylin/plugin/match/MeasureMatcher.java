@@ -10,6 +10,7 @@ import static io.trino.spi.type.TypeUtils.readNativeValue;
 import static java.util.Comparator.comparingInt;
 
 import com.google.common.primitives.Doubles;
+import com.google.errorprone.annotations.FormatMethod;
 import io.trino.spi.block.Block;
 import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.Type;
@@ -21,8 +22,6 @@ import io.trinokylin.plugin.expr.Exprs;
 import io.trinokylin.plugin.function.IntersectCount;
 import io.trinokylin.plugin.function.SketchFunctions;
 import io.trinokylin.plugin.query.Aggregation.Aggregate;
-import io.trinokylin.plugin.read.Rollup;
-import io.trinokylin.plugin.read.Rollup.Feed;
 import io.trinokylin.plugin.rollup.Vector;
 import io.trinokylin.store.measure.MeasureFunction;
 import io.trinokylin.store.measure.State;
@@ -34,85 +33,71 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Works out how a query's aggregates follow from a cube's states and dimensions. */
+/** Works out all the ways in which a query's aggregates follow from a cube's states and dimensions. */
 public final class MeasureMatcher {
     private static final Literal TRUE = Literal.of(BOOLEAN, true);
     private static final Literal FALSE = Literal.of(BOOLEAN, false);
 
+    /** The KLL sketches of format 1 are as good as Trino's own estimates between these fractions, and far worse beyond them. */
+    private static final double LEAST_QUANTILE = 0.05;
+
+    private static final double GREATEST_QUANTILE = 0.95;
+
+    /**
+     * What may fill a slot.
+     *
+     * @param values whether values that are computed from dimensions may
+     */
+    private record Sources(List<State> states, boolean values) {}
+
     private final List<State> states;
     private final Routes routes;
     private final boolean approximateDistinct;
-    /** The expressions over dimensions that are computed for each cuboid row: the keys, then what the feeds use. */
-    private final List<Expr> values;
-
-    private final List<Rollup.Slot> slots = new ArrayList<>();
 
     /** Creates a matcher that may use the given states and, if it is allowed to, a sketch for {@code count(DISTINCT)}. */
-    MeasureMatcher(List<State> states, Routes routes, List<Expr> keys, boolean approximateDistinct) {
+    MeasureMatcher(List<State> states, Routes routes, boolean approximateDistinct) {
         this.states = states;
         this.routes = routes;
         this.approximateDistinct = approximateDistinct;
-        this.values = new ArrayList<>(keys);
     }
 
-    List<Expr> values() {
-        return values;
-    }
-
-    List<Rollup.Slot> slots() {
-        return slots;
-    }
-
-    Rollup.Result match(Aggregate call) throws NoMatch {
+    /** Returns the ways to compute an aggregate, the best first. There is at least one, though the cube may lack the dimensions of its masks. */
+    List<Derivation> match(Aggregate call) throws NoMatch {
         List<Expr> arguments = call.arguments();
         if (call.function().equals("count_if")) {
             return match(new Aggregate(
                     "count", List.of(), false, Optional.of(both(call.filter(), arguments.getFirst())), call.type()));
         }
         if (call.function().equals(SketchFunctions.STATE)) {
-            return sketch(call)
-                    .orElseThrow(() -> new NoMatch(
-                            NoMatch.Stage.COLUMNS,
-                            "it has no sketch of %s to merge with other rows",
-                            arguments.getFirst()));
+            return require(sketch(call), "it has no sketch of %s to merge with other rows", arguments.getFirst());
         }
         MeasureFunction function = MeasureFunction.of(call.function(), call.distinct())
                 .orElseThrow(() -> new NoMatch(NoMatch.Stage.COLUMNS, "no cube can hold %s", call));
-        Optional<Rollup.Result> result = switch (function) {
+        Stream<Derivation> ways = switch (function) {
             case APPROX_DISTINCT ->
-                (arguments.size() == 1
-                                ? Optional.of(MeasureFunction.DEFAULT_ERROR)
-                                : constants(arguments.get(1)).stream()
-                                        .flatMap(List::stream)
-                                        .findFirst())
-                        .map(MeasureFunction::registerBits)
-                        .filter(OptionalInt::isPresent)
-                        .flatMap(bits -> result(function, call, bits.getAsInt(), List.of())
-                                .or(() -> result(MeasureFunction.COUNT_DISTINCT, call, 0, List.of())));
+                registerBits(arguments.stream().skip(1).findFirst()).stream()
+                        .boxed()
+                        .flatMap(bits -> Stream.concat(
+                                derive(function, call, bits), derive(MeasureFunction.COUNT_DISTINCT, call, 0)));
             case COUNT_DISTINCT ->
-                result(function, call, 0, List.of())
-                        .or(() -> approximateDistinct
-                                ? result(MeasureFunction.APPROX_DISTINCT, call, 0, List.of())
-                                : Optional.empty());
-            case APPROX_PERCENTILE ->
-                constants(arguments.getLast())
-                        .filter(fractions -> arguments.size() == 2
-                                && fractions.stream().allMatch(fraction -> fraction >= 0 && fraction <= 1))
-                        .flatMap(fractions -> result(function, call, 0, fractions));
-            case INTERSECT_COUNT -> intersection(call);
+                Stream.concat(
+                        derive(function, call, 0),
+                        approximateDistinct ? derive(MeasureFunction.APPROX_DISTINCT, call, 0) : Stream.empty());
+            case APPROX_PERCENTILE -> percentile(call).stream();
+            case INTERSECT_COUNT -> intersections(call);
             case SUM, AVG ->
-                result(function, call, 0, List.of())
-                        .or(() -> beforeCastToDouble(call).flatMap(exact -> result(function, exact, 0, List.of())));
-            default -> arguments.size() > 1 ? Optional.empty() : result(function, call, 0, List.of());
+                Stream.concat(Stream.of(call), beforeCastToDouble(call).stream())
+                        .flatMap(spelling -> derive(function, spelling, 0));
+            default -> arguments.size() > 1 ? Stream.empty() : derive(function, call, 0);
         };
-        return result.orElseThrow(() -> new NoMatch(
-                NoMatch.Stage.COLUMNS, "it has no measure that gives %s. Add it to the cube's measures", call));
+        return require(ways, "it has no measure that gives %s. Add it to the cube's measures", call);
     }
 
-    /** Matches {@code SELECT key, sum(value) ... GROUP BY key} with a stored top-N that is long enough. */
-    Rollup.Result matchTop(Expr key, Aggregate sum, int limit) throws NoMatch {
-        return states.stream()
+    /** Matches {@code SELECT key, sum(value) ... GROUP BY key} with the stored top-N lists that are long enough, the longest first. */
+    List<Derivation> matchTop(Expr key, Aggregate sum, int limit) throws NoMatch {
+        List<Derivation> ways = states.stream()
                 .filter(state -> state.kind() == StateKind.TOP
                         && state.size() >= limit
                         && sum.function().equals("sum")
@@ -120,51 +105,103 @@ public final class MeasureMatcher {
                         && routes.matches(
                                 sum.arguments().getFirst(), state.arguments().get(0))
                         && routes.matches(key, state.arguments().get(1)))
-                .findFirst()
-                .map(state -> new Rollup.Result(
+                .sorted(comparingInt(State::size).reversed())
+                .map(State::stored)
+                .map(state -> new Derivation(
                         MeasureFunction.TOP_N,
                         sum.type(),
-                        List.of(indexIn(
-                                slots,
-                                new Rollup.Slot(
-                                        state.stored(), List.of(Feed.ofState(state.stored(), index(sum.filter())))))),
+                        List.of(new Derivation.Slot(
+                                state, state, Inputs.of(new Inputs.Input(state, Optional.empty(), sum.filter())))),
                         List.of()))
-                .orElseThrow(() -> new NoMatch(
-                        NoMatch.Stage.JOINS, "it has no top_n of %s by %s with %d or more keys", sum, key, limit));
-    }
-
-    private Optional<Rollup.Result> result(MeasureFunction function, Aggregate call, int size, List<Double> fractions) {
-        List<Optional<Rollup.Slot>> found = function.kinds().stream()
-                .map(kind -> slot(kind, size, call.arguments().stream().findFirst(), call.filter()))
                 .toList();
-        return register(function, call.type(), found, fractions);
+        if (ways.isEmpty()) {
+            throw new NoMatch(NoMatch.Stage.JOINS, "it has no top_n of %s by %s with %d or more keys", sum, key, limit);
+        }
+        return ways;
     }
 
-    private Optional<Rollup.Result> register(
-            MeasureFunction function, Type type, List<Optional<Rollup.Slot>> found, List<Double> fractions) {
-        return found.stream().allMatch(Optional::isPresent)
-                ? Optional.of(new Rollup.Result(
+    @FormatMethod
+    private static List<Derivation> require(Stream<Derivation> candidates, String reason, Object... arguments)
+            throws NoMatch {
+        List<Derivation> ways = candidates
+                .filter(way -> way.inputs().from(_ -> true, _ -> true).isPresent())
+                .toList();
+        if (ways.isEmpty()) {
+            throw new NoMatch(NoMatch.Stage.COLUMNS, reason, arguments);
+        }
+        return ways;
+    }
+
+    private Stream<Derivation> derive(MeasureFunction function, Aggregate call, int size) {
+        Optional<Expr> argument = call.arguments().stream().findFirst();
+        return sources(function, argument)
+                .map(sources -> new Derivation(
                         function,
-                        type,
-                        found.stream()
-                                .map(slot -> indexIn(slots, slot.orElseThrow()))
+                        call.type(),
+                        function.kinds().stream()
+                                .map(kind -> slot(kind, size, argument, call.filter(), sources))
                                 .toList(),
-                        fractions))
-                : Optional.empty();
+                        List.of()));
+    }
+
+    /** Two dictionaries, or a dictionary and a query, number the same value differently. So a bitmap of such values takes from only one of them. */
+    private Stream<Sources> sources(MeasureFunction function, Optional<Expr> argument) {
+        if (function.kinds().getFirst() != StateKind.BITMAP
+                || argument.filter(MeasureMatcher::fitsInBitmap).isPresent()) {
+            return Stream.of(new Sources(states, true));
+        }
+        return Stream.concat(
+                states.stream()
+                        .filter(state -> state.encoded().isPresent())
+                        .map(state -> new Sources(List.of(state), false)),
+                function == MeasureFunction.INTERSECT_COUNT ? Stream.empty() : Stream.of(new Sources(List.of(), true)));
+    }
+
+    private Optional<Derivation> percentile(Aggregate call) {
+        return constants(call.arguments().getLast())
+                .filter(fractions -> call.arguments().size() == 2
+                        && fractions.stream().allMatch(fraction -> fraction >= 0 && fraction <= 1))
+                .map(fractions -> {
+                    boolean central = fractions.stream()
+                            .allMatch(fraction -> fraction >= LEAST_QUANTILE && fraction <= GREATEST_QUANTILE);
+                    List<State> usable = states.stream()
+                            .filter(state -> state.kind() == StateKind.DIGEST)
+                            .flatMap(state -> central
+                                    ? Stream.of(state, new State(StateKind.QUANTILES, state.arguments(), 0))
+                                    : Stream.of(state))
+                            .toList();
+                    return new Derivation(
+                            MeasureFunction.APPROX_PERCENTILE,
+                            call.type(),
+                            List.of(slot(
+                                    StateKind.DIGEST,
+                                    0,
+                                    call.arguments().stream().findFirst(),
+                                    call.filter(),
+                                    new Sources(usable, true))),
+                            fractions);
+                });
     }
 
     /** Matches a state that the engine will merge with others. A dictionary's numbers would mean nothing there. */
-    private Optional<Rollup.Result> sketch(Aggregate call) {
+    private Stream<Derivation> sketch(Aggregate call) {
         String name = call.arguments().get(1).toString();
-        OptionalInt bits = constants(call.arguments().get(2))
-                .map(error -> MeasureFunction.registerBits(error.getFirst()))
-                .orElse(OptionalInt.empty());
-        return MeasureFunction.of(name, name.equals("count"))
+        OptionalInt bits = registerBits(Optional.of(call.arguments().get(2)));
+        return MeasureFunction.of(name, name.equals("count")).stream()
                 .filter(function -> bits.isPresent()
                         && (function != MeasureFunction.COUNT_DISTINCT
                                 || fitsInBitmap(call.arguments().getFirst())))
-                .flatMap(function -> result(
-                        function, call, function == MeasureFunction.APPROX_DISTINCT ? bits.getAsInt() : 0, List.of()));
+                .flatMap(function ->
+                        derive(function, call, function == MeasureFunction.APPROX_DISTINCT ? bits.getAsInt() : 0));
+    }
+
+    private static OptionalInt registerBits(Optional<Expr> error) {
+        if (error.isEmpty()) {
+            return MeasureFunction.registerBits(MeasureFunction.DEFAULT_ERROR);
+        }
+        return constants(error.get())
+                .map(values -> MeasureFunction.registerBits(values.getFirst()))
+                .orElse(OptionalInt.empty());
     }
 
     /** A sum of integers or reals that were cast to double is the stored sum, with less rounding. */
@@ -179,104 +216,99 @@ public final class MeasureMatcher {
     }
 
     /** Takes one bitmap for each key, from the rows that have it. */
-    private Optional<Rollup.Result> intersection(Aggregate call) {
-        Expr value = call.arguments().get(0);
+    private Stream<Derivation> intersections(Aggregate call) {
+        Optional<Expr> value = Optional.of(call.arguments().get(0));
         Expr key = call.arguments().get(1);
         if (!(call.arguments().get(2) instanceof Literal literal
                         && literal.value().getValue() instanceof Block keys)
                 || keys.getPositionCount() > IntersectCount.MAX_KEYS) {
-            return Optional.empty();
+            return Stream.empty();
         }
-        return register(
-                MeasureFunction.INTERSECT_COUNT,
-                BIGINT,
-                IntStream.range(0, keys.getPositionCount())
-                        .mapToObj(index -> Exprs.call(
+        List<Expr> masks = IntStream.range(0, keys.getPositionCount())
+                .mapToObj(index -> both(
+                        call.filter(),
+                        Exprs.call(
                                 EQUAL_OPERATOR_FUNCTION_NAME,
                                 BOOLEAN,
                                 key,
-                                Literal.of(key.type(), readNativeValue(key.type(), keys, index))))
-                        .map(hasKey -> slot(
-                                        StateKind.BITMAP,
-                                        0,
-                                        Optional.of(value),
-                                        Optional.of(both(call.filter(), hasKey)))
-                                .filter(slot -> fitsInBitmap(value)
-                                        || slot.feeds().stream()
-                                                .allMatch(feed -> feed.value().isEmpty())))
-                        .toList(),
-                List.of());
+                                Literal.of(key.type(), readNativeValue(key.type(), keys, index)))))
+                .toList();
+        return sources(MeasureFunction.INTERSECT_COUNT, value)
+                .map(sources -> new Derivation(
+                        MeasureFunction.INTERSECT_COUNT,
+                        BIGINT,
+                        masks.stream()
+                                .map(mask -> slot(StateKind.BITMAP, 0, value, Optional.of(mask), sources))
+                                .toList(),
+                        List.of()));
     }
 
-    private Optional<Rollup.Slot> slot(StateKind kind, int size, Optional<Expr> argument, Optional<Expr> mask) {
+    private Derivation.Slot slot(
+            StateKind kind, int size, Optional<Expr> argument, Optional<Expr> mask, Sources sources) {
         if (argument.isEmpty()) {
-            return Optional.of(
-                    new Rollup.Slot(State.ROWS.stored(), List.of(Feed.ofState(State.ROWS.stored(), index(mask)))));
+            return new Derivation.Slot(
+                    mask,
+                    State.ROWS.stored(),
+                    Inputs.of(new Inputs.Input(State.ROWS.stored(), Optional.empty(), mask)));
         }
         Type type = argument.get().type();
-        int known = values.size();
-        List<Feed> feeds = new ArrayList<>();
-        // Two dictionaries, or a dictionary and a query, number the same value differently.
-        if (!kind.accepts(type.getDisplayName())
-                || !feed(kind, size, argument.get(), mask, feeds)
-                || (kind == StateKind.BITMAP
-                        && !fitsInBitmap(argument.get())
-                        && feeds.stream().map(Feed::stored).distinct().count() > 1)) {
-            values.subList(known, values.size()).clear();
-            return Optional.empty();
-        }
-        int storedSize = feeds.stream()
-                .mapToInt(feed -> feed.stored().size())
-                .filter(own -> own > 0)
-                .min()
-                .orElse(size);
-        return Optional.of(new Rollup.Slot(
-                new StoredState(
-                        "", kind, List.of(new StoredColumn("", type.getTypeId().getId())), storedSize),
-                feeds));
+        Inputs inputs =
+                kind.accepts(type.getDisplayName()) ? inputs(kind, size, argument.get(), mask, sources) : Inputs.NONE;
+        // A union of HyperLogLogs drops to the precision of the coarsest that it meets.
+        int finest = inputs.from(_ -> true, _ -> true).orElse(List.of()).stream()
+                .mapToInt(input -> input.stored().size())
+                .max()
+                .orElse(0);
+        StoredState state = new StoredState(
+                "",
+                kind,
+                List.of(new StoredColumn("", type.getTypeId().getId())),
+                kind == StateKind.HLL ? Math.max(4, Math.max(size, finest)) : 0);
+        return new Derivation.Slot(List.of(state, size, argument, mask, sources), state, inputs);
     }
 
-    /** Adds what feeds a state with an argument's values on the rows of a mask, and returns whether that is possible. */
-    private boolean feed(StateKind kind, int size, Expr argument, Optional<Expr> mask, List<Feed> feeds) {
+    /** Returns the ways to get an argument's values on the rows of a mask: from a state, from dimensions, or from the branches of a CASE. */
+    private Inputs inputs(StateKind kind, int size, Expr argument, Optional<Expr> mask, Sources sources) {
         Expr bare = bare(kind, argument);
         if (bare instanceof Literal literal && literal.value().isNull()) {
-            return true;
+            return Inputs.all(List.of());
         }
-        Optional<State> state = states.stream()
-                .filter(candidate -> candidate.kind() == kind
-                        && candidate.size() >= size
-                        && candidate.arguments().size() == 1
-                        && (routes.matches(argument, candidate.arguments().getFirst())
-                                || routes.matches(bare, candidate.arguments().getFirst())))
-                .max(comparingInt(State::size));
-        if (state.isPresent()) {
-            return feeds.add(Feed.ofState(state.get().stored(), index(mask)));
-        }
+        Inputs ways = sources.states().stream()
+                .filter(state -> (state.kind() == kind
+                                || (kind == StateKind.DIGEST && state.kind() == StateKind.QUANTILES))
+                        && state.size() >= size
+                        && state.arguments().size() == 1
+                        && (routes.matches(argument, state.arguments().getFirst())
+                                || routes.matches(bare, state.arguments().getFirst())))
+                .sorted(comparingInt(State::size).reversed())
+                .map(state -> Inputs.of(new Inputs.Input(state.stored(), Optional.empty(), mask)))
+                .reduce(Inputs::or)
+                .orElse(Inputs.NONE);
         // A dimension's distinct values are counted exactly, and never by a sketch.
         if (kind != StateKind.HLL
+                && sources.values()
                 && routes.of(argument).from(Route.Contents.EVERYTHING).isPresent()) {
-            return feeds.add(Feed.ofValue(indexIn(values, argument), index(mask)));
+            ways = ways.or(Inputs.of(new Inputs.Input(State.ROWS.stored(), Optional.of(argument), mask)));
         }
         if (!(bare instanceof Apply choice && choice.calls(Exprs.CASE))) {
-            return false;
+            return ways;
         }
+        List<Inputs> branches = new ArrayList<>();
         List<Expr> earlier = new ArrayList<>();
         for (int when = 0; when < choice.arguments().size(); when += 2) {
             boolean last = when == choice.arguments().size() - 1;
             List<Expr> taken = new ArrayList<>(earlier);
             taken.addAll(last ? List.of(TRUE) : List.of(choice.argument(when), TRUE, FALSE));
             Expr branch = Exprs.cast(choice.argument(last ? when : when + 1), argument.type());
-            if (!feed(
+            branches.add(inputs(
                     kind,
                     size,
                     branch,
                     Optional.of(both(mask, new Apply(Exprs.CASE.getName(), taken, BOOLEAN))),
-                    feeds)) {
-                return false;
-            }
+                    sources));
             earlier.addAll(List.of(choice.argument(when), FALSE));
         }
-        return true;
+        return ways.or(Inputs.all(branches));
     }
 
     /** Returns an argument without the casts that make no difference to a kind of state. */
@@ -297,7 +329,7 @@ public final class MeasureMatcher {
             case SUM, COUNT -> sameScale;
             case MOMENTS ->
                 cast.type().equals(DOUBLE) && kind.accepts(operand.type().getDisplayName());
-            case QUANTILES ->
+            case DIGEST ->
                 TypeUtils.typeHasNaN(cast.type()) && kind.accepts(operand.type().getDisplayName());
             default -> false;
         };
@@ -321,16 +353,5 @@ public final class MeasureMatcher {
     private static Expr both(Optional<Expr> first, Expr second) {
         return first.<Expr>map(guard -> Exprs.call(Exprs.CASE, BOOLEAN, guard, second, FALSE))
                 .orElse(second);
-    }
-
-    private Optional<Integer> index(Optional<Expr> mask) {
-        return mask.map(predicate -> indexIn(values, predicate));
-    }
-
-    private static <T> int indexIn(List<T> list, T item) {
-        if (!list.contains(item)) {
-            list.add(item);
-        }
-        return list.indexOf(item);
     }
 }

@@ -22,8 +22,10 @@ import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.NamedFormula;
 import io.trinokylin.store.segment.Segment;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -34,6 +36,7 @@ import java.util.stream.Stream;
 final class Routes {
     private static final Route NONE = _ -> Optional.empty();
 
+    private final Map<Expr, Route> known = new HashMap<>();
     private final CubeView cube;
     private final Binding binding;
     private final TypeManager types;
@@ -82,6 +85,15 @@ final class Routes {
     }
 
     Route of(Expr expression) {
+        Route route = known.get(expression);
+        if (route == null) {
+            route = find(expression);
+            known.put(expression, route);
+        }
+        return route;
+    }
+
+    private Route find(Expr expression) {
         return switch (expression) {
             case Expr.Literal literal -> _ -> Optional.of(literal);
             case Field field -> dimension(field).or(equalKey(field)).or(derived(field));

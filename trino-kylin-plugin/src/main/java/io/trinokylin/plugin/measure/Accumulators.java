@@ -38,7 +38,7 @@ public final class Accumulators {
             case MOMENTS -> new MomentsAccumulator();
             case BITMAP -> new BitmapAccumulator(hashes);
             case HLL -> new HllAccumulator(state.size(), types.getTypeOperators());
-            case QUANTILES -> new QuantilesAccumulator();
+            case DIGEST, QUANTILES -> new DigestAccumulator();
             case TOP ->
                 new TopAccumulator(
                         state.size(),

@@ -93,6 +93,9 @@ final class LongSet {
     }
 
     long bytes() {
-        return 100 + 2 * narrow.getLongSizeInBytes() + (wide == null ? 0 : wide.getLongSizeInBytes());
+        return 150
+                + 2 * narrow.getLongSizeInBytes()
+                + 48L * narrow.getContainerCount()
+                + (wide == null ? 0 : 4 * wide.getLongSizeInBytes());
     }
 }

@@ -4,22 +4,32 @@ import static io.trino.spi.type.TypeUtils.writeNativeValue;
 import static io.trino.spi.type.VarbinaryType.VARBINARY;
 import static java.util.Objects.requireNonNullElseGet;
 
+import com.google.common.primitives.Ints;
 import io.airlift.slice.Slice;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.type.Type;
 import io.trinokylin.plugin.rollup.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Holds an object for each group, and stores it as bytes. A group that has had no value has none, and is stored as NULL. */
 abstract class ObjectAccumulator<T> implements Accumulator {
-    private static final int SAMPLES = 32;
+    /** About the most that one more value adds to an object, with the room that its arrays keep spare. */
+    static final int BYTES_PER_VALUE = 48;
 
     private final List<@Nullable T> objects = new ArrayList<>();
+
+    /** Each object's size when it was last measured, and about the most that it can have grown since. */
+    private int[] measured = new int[0];
+
+    private int[] growth = new int[0];
+    private long objectBytes;
 
     abstract T create();
 
@@ -34,16 +44,38 @@ abstract class ObjectAccumulator<T> implements Accumulator {
         if (object == null) {
             object = create();
             objects.set(group, object);
+            measure(group, object);
         }
         return object;
     }
 
+    /** Accounts for a change to a group's object. Measuring one can be slow, so that waits until it may have grown by a quarter. */
+    final void grew(int group, int bytes) {
+        growth[group] += bytes;
+        objectBytes += bytes;
+        if (growth[group] > measured[group] / 4 + 256) {
+            measure(group, at(group));
+        }
+    }
+
+    private void measure(int group, T object) {
+        int size = Ints.saturatedCast(bytes(object));
+        objectBytes += (long) size - measured[group] - growth[group];
+        measured[group] = size;
+        growth[group] = 0;
+    }
+
     /** Calls the action for each row whose value is not NULL, with its group's object. */
     final void forEach(int[] groups, Vector values, ObjIntConsumer<T> action) {
+        forEach(groups, values, _ -> BYTES_PER_VALUE, action);
+    }
+
+    final void forEach(int[] groups, Vector values, IntUnaryOperator bytesAdded, ObjIntConsumer<T> action) {
         boolean[] nulls = values.nulls();
         for (int row = 0; row < groups.length; row++) {
             if (nulls == null || !nulls[row]) {
                 action.accept(at(groups[row]), row);
+                grew(groups[row], bytesAdded.applyAsInt(row));
             }
         }
     }
@@ -58,12 +90,20 @@ abstract class ObjectAccumulator<T> implements Accumulator {
         while (objects.size() < groupCount) {
             objects.add(null);
         }
+        if (groupCount > measured.length) {
+            measured = Arrays.copyOf(measured, Accumulator.capacity(measured.length, groupCount));
+            growth = Arrays.copyOf(growth, measured.length);
+        }
     }
 
     @Override
     public final void merge(int[] groups, List<Vector> state) {
         Block stored = state.getFirst().block();
-        forEach(groups, state.getFirst(), (object, row) -> merge(object, VARBINARY.getSlice(stored, row)));
+        forEach(
+                groups,
+                state.getFirst(),
+                row -> 2 * VARBINARY.getSlice(stored, row).length(),
+                (object, row) -> merge(object, VARBINARY.getSlice(stored, row)));
     }
 
     @Override
@@ -89,15 +129,8 @@ abstract class ObjectAccumulator<T> implements Accumulator {
         return builder.build();
     }
 
-    /** Estimates from a sample, since it is asked after every batch. */
     @Override
     public long retainedBytes() {
-        int samples = Math.min(SAMPLES, objects.size());
-        long sampled = 0;
-        for (int sample = 0; sample < samples; sample++) {
-            T object = objects.get((int) ((2L * sample + 1) * objects.size() / (2L * samples)));
-            sampled += object == null ? 8 : 8 + bytes(object);
-        }
-        return samples == 0 ? 0 : sampled * objects.size() / samples;
+        return 14L * measured.length + objectBytes;
     }
 }

@@ -59,7 +59,7 @@ public final class Results {
                         accumulators.stream().map(BitmapAccumulator.class::cast).toList(), groups);
             case APPROX_DISTINCT -> ((HllAccumulator) accumulators.getFirst()).estimates(groups);
             case APPROX_PERCENTILE ->
-                ((QuantilesAccumulator) accumulators.getFirst()).percentiles(type, fractions, groups);
+                ((DigestAccumulator) accumulators.getFirst()).percentiles(type, fractions, groups);
             case TOP_N -> throw new IllegalArgumentException("A top-N gives rows, not one value for each group");
         };
     }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * the state as a cuboid stores it.
  */
 public final class Sketches {
-    private static final List<StateKind> KINDS = List.of(StateKind.BITMAP, StateKind.HLL, StateKind.QUANTILES);
+    private static final List<StateKind> KINDS = List.of(StateKind.BITMAP, StateKind.HLL, StateKind.DIGEST);
     private static final TypeOperators OPERATORS = new TypeOperators();
 
     /** A union keeps the precision of its coarsest input, so this only needs to be the finest that a query can ask for. */
@@ -35,7 +35,7 @@ public final class Sketches {
         this.kind = kind;
         this.states = switch (kind) {
             case HLL -> new HllAccumulator(registerBits, OPERATORS);
-            case QUANTILES -> new QuantilesAccumulator();
+            case DIGEST -> new DigestAccumulator();
             default ->
                 new BitmapAccumulator((_, _, _) -> {
                     throw new IllegalArgumentException("Only values that are their own numbers can travel in a bitmap");
@@ -88,7 +88,7 @@ public final class Sketches {
     }
 
     public double percentile(double fraction) {
-        return DOUBLE.getDouble(((QuantilesAccumulator) states).percentiles(DOUBLE, List.of(fraction), new int[1]), 0);
+        return DOUBLE.getDouble(((DigestAccumulator) states).percentiles(DOUBLE, List.of(fraction), new int[1]), 0);
     }
 
     public long retainedBytes() {

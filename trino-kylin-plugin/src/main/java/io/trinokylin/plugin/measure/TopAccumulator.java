@@ -16,6 +16,7 @@ import io.trino.spi.type.Type;
 import io.trinokylin.plugin.rollup.Coder;
 import io.trinokylin.plugin.rollup.Vector;
 import io.trinokylin.plugin.scan.Rows;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -40,6 +41,7 @@ public final class TopAccumulator extends ObjectAccumulator<KeySums> {
         int[] keys = coder.encode(arguments.get(1).block());
         for (int row = 0; row < groups.length; row++) {
             at(groups[row]).add(keys[row], nulls != null && nulls[row] ? KeySums.NO_SUM : algebra.term(values[row]));
+            grew(groups[row], BYTES_PER_VALUE);
         }
     }
 
@@ -64,15 +66,22 @@ public final class TopAccumulator extends ObjectAccumulator<KeySums> {
      * Returns keys and their sums among which are one group's first so many, and all that tie with them.
      *
      * @param approximate whether to return the greatest partial sums when no more is known
+     * @param allRows whether the lists are of all the query's rows. If a FILTER left some out, their keys are missing, and have NULL sums
      * @return nothing if it cannot be proved that no other key belongs there
      */
-    public Optional<Page> first(int group, int count, boolean approximate, Type keyType, Type sumType) {
+    public Optional<Page> first(
+            int group, int count, boolean approximate, boolean allRows, Type keyType, Type sumType) {
         KeySums.Ranking ranking = at(group).top(Integer.MAX_VALUE, true);
         long[] exact = ranking.sums();
         OptionalLong floor = ranking.floor();
         int[] sure = IntStream.range(0, exact.length)
                 .filter(index -> floor.isEmpty() || algebra.compare(exact[index], floor.getAsLong()) > 0)
                 .toArray();
+        if (!allRows
+                && Arrays.stream(exact).filter(sum -> sum != KeySums.NO_SUM).count() < count
+                && (floor.isEmpty() || !approximate)) {
+            return Optional.empty();
+        }
         if (floor.isPresent() && sure.length < count) {
             ranking = at(group).top(count, false);
             if (!approximate || ranking.keys().length < count) {

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** A GROUP BY over a {@link StarQuery}. Its columns are the keys, then the aggregates. */
 public record Aggregation(List<Expr> keys, List<Aggregate> aggregates, Wanted wanted) {
@@ -54,6 +55,12 @@ public record Aggregation(List<Expr> keys, List<Aggregate> aggregates, Wanted wa
         return keys.size() == groupBy.size() && aggregates.size() == calls.size()
                 ? Optional.of(new Aggregation(keys, aggregates, wanted))
                 : Optional.empty();
+    }
+
+    public Stream<Expr> expressions() {
+        return Stream.concat(
+                keys.stream(),
+                aggregates.stream().flatMap(call -> Stream.concat(call.arguments().stream(), call.filter().stream())));
     }
 
     public Aggregation replace(Function<Expr.Field, Expr> replacement) {

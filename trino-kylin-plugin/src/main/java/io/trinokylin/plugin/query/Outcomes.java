@@ -26,6 +26,16 @@ public final class Outcomes {
     private final ListMultimap<TableName, CubeAnswer> answers = ArrayListMultimap.create();
     private final Map<TableName, String> rawReads = new HashMap<>();
 
+    private int matchingErrors;
+
+    public synchronized void matchingFailed() {
+        matchingErrors++;
+    }
+
+    public synchronized int matchingErrors() {
+        return matchingErrors;
+    }
+
     /** Keeps the reason of the attempt that got furthest. */
     public synchronized void miss(TableName fact, Miss miss) {
         misses.merge(

@@ -312,6 +312,11 @@ public final class Pushdown {
                                     : "The session property cube_offer belongs to the planner add-on. Reset it"));
             validateScan(raw.table());
         } else if (table instanceof CubeHandle cube) {
+            // The add-on sets the property only for its own calls, and this is not one of them.
+            if (caller == Caller.ADD_ON) {
+                throw new TrinoException(
+                        NOT_SUPPORTED, "The session property cube_offer belongs to the planner add-on. Reset it");
+            }
             context.outcomes().answered(cube.answer());
         } else if (table instanceof HiveTableHandle hive && !BuildTables.isTask(session)) {
             // A task needs no partition filter. One with a false token gets no splits.

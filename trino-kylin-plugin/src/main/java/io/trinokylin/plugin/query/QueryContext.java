@@ -116,6 +116,10 @@ public final class QueryContext {
         return snapshot;
     }
 
+    public Set<String> reportedDirectories() {
+        return snapshot().reported();
+    }
+
     public boolean required() {
         return usage == KylinSessionProperties.CubeUsage.REQUIRED;
     }

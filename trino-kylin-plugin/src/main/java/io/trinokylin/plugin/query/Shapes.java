@@ -16,10 +16,7 @@ public final class Shapes {
     private Shapes() {}
 
     static String of(StarQuery query, Aggregation aggregation) {
-        List<Condition> conditions = Stream.concat(
-                        query.sources().stream().flatMap(source -> source.on().orElse(List.of()).stream()),
-                        query.where().stream())
-                .toList();
+        List<Condition> conditions = query.conditions().toList();
         return Ascii.truncate(
                 list(
                                 "SELECT ",

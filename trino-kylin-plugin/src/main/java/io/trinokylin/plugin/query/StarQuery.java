@@ -53,6 +53,12 @@ public record StarQuery(List<Source> sources, List<Condition> where) {
         return Optional.of(conditions).filter(_ -> conditions.size() == domains.size());
     }
 
+    /** Returns the conditions of the outer joins, then the others. */
+    public Stream<Condition> conditions() {
+        return Stream.concat(
+                sources.stream().flatMap(source -> source.on().orElse(List.of()).stream()), where.stream());
+    }
+
     public StarQuery filter(List<Condition> conditions) {
         return new StarQuery(sources, Condition.merge(Stream.concat(where.stream(), conditions.stream())));
     }

@@ -3,6 +3,7 @@ package io.trinokylin.plugin.read;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
 import com.google.inject.Inject;
+import io.airlift.units.DataSize;
 import io.trino.spi.BlocksHashFactory;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
@@ -12,31 +13,45 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.MemoryContext;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeManager;
-import io.trino.spi.type.TypeOperators;
+import io.trinokylin.plugin.KylinConfig;
 import io.trinokylin.plugin.KylinSessionProperties;
+import io.trinokylin.plugin.MemoryLimits;
 import io.trinokylin.plugin.measure.Accumulators;
 import io.trinokylin.plugin.query.Wanted;
 import io.trinokylin.plugin.scan.Evaluator;
 import io.trinokylin.plugin.scan.Rows;
 import io.trinokylin.plugin.storage.CuboidReader;
 import io.trinokylin.plugin.storage.Storage;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Rolls up one split, a row group per call, and then returns its groups. */
+/**
+ * Rolls up one split, a row group per call, and then returns its groups. If they outgrow the split's memory budget, it starts again on
+ * a part of the keys at a time.
+ */
 public final class CubePageSource extends RowGroupPageSource {
-    static final int PAGE_ROWS = 8192;
+    private static final int PAGE_ROWS = 8192;
+    private static final long PAGE_BYTES = 4 << 20;
+    private static final int PIECES = 4;
 
-    /** Creates page sources. */
+    /** Snapshots smaller than this are loaded without asking first. */
+    private static final long SMALL_SNAPSHOTS = 1 << 20;
+
+    /** Creates page sources, and runs roll-ups on the coordinator while a query is planned. */
     public record Factory(
             Storage.Factory storages,
             CuboidReader reader,
             Evaluator.Factory evaluators,
             Accumulators accumulators,
             BlocksHashFactory hashes,
-            TypeManager types) {
+            TypeManager types,
+            KylinConfig config,
+            MemoryLimits limits) {
         @Inject
         public Factory {}
 
@@ -45,31 +60,67 @@ public final class CubePageSource extends RowGroupPageSource {
             List<OutputColumn> outputs =
                     columns.stream().map(OutputColumn.class::cast).toList();
             RowGroups rowGroups = new RowGroups(this, session, split);
+            long snapshots = snapshotBytes(session, split.parts());
+            long reservation = snapshots < SMALL_SNAPSHOTS ? 0 : 3 * snapshots;
             return split.rollup().wanted().kind() == Wanted.Kind.ROWS
-                    ? new DetailPageSource(rowGroups, outputs)
-                    : new CubePageSource(this, session, split, rowGroups, outputs, memory);
+                    ? new DetailPageSource(rowGroups, outputs, memory, reservation)
+                    : new CubePageSource(this, session, split, rowGroups, outputs, memory, reservation);
+        }
+
+        /** Returns about the most that reading some parts holds of lookups' snapshots at one time. */
+        public long snapshotBytes(ConnectorSession session, List<CubeSplit.Part> parts) {
+            return parts.stream()
+                    .map(CubeSplit.Part::reading)
+                    .filter(reading -> !reading.lookups().isEmpty())
+                    .mapToLong(
+                            reading -> evaluators.snapshots(session).estimate(reading.lookups(), reading.expressions()))
+                    .max()
+                    .orElse(0);
         }
 
         /** Returns whether the stored top-N lists of a split prove the rows that it is to give or, where estimates are allowed, have enough keys. */
         public boolean provesTop(ConnectorSession session, CubeSplit split, Type keyType) {
-            RowGroups rowGroups = new RowGroups(this, session, split);
-            Groups groups = new Groups(this, split, rowGroups);
-            while (rowGroups.hasNext()) {
-                groups.add(rowGroups.next());
-            }
-            return groups.top(KylinSessionProperties.approximateTopN(session), keyType)
+            return rollUp(session, split)
+                    .flatMap(groups -> groups.top(KylinSessionProperties.approximateTopN(session), keyType))
                     .isPresent();
+        }
+
+        /** Returns nothing if the groups do not fit in one split's budget. */
+        Optional<Groups> rollUp(ConnectorSession session, CubeSplit split) {
+            try (RowGroups rowGroups = new RowGroups(this, session, split)) {
+                Groups groups = new Groups(this, split, rowGroups, KeyRange.ALL);
+                while (rowGroups.hasNext()) {
+                    groups.add(rowGroups.next());
+                    if (groups.retainedBytes() > limits.rollupBudget(1, 1)) {
+                        return Optional.empty();
+                    }
+                }
+                return Optional.of(groups);
+            }
+        }
+
+        long budget(CubeSplit split) {
+            return config.getRollupMemory()
+                    .map(DataSize::toBytes)
+                    .orElseGet(() -> limits.rollupBudget(
+                            split.shares(), Runtime.getRuntime().availableProcessors()));
         }
     }
 
-    private final TypeOperators operators;
+    private final Factory services;
     private final ConnectorSession session;
     private final CubeSplit split;
-
     private final List<OutputColumn> columns;
-    private final MemoryContext memory;
-    private final Groups groups;
+    private final long budget;
+
+    /** The keys that are being rolled up, then those still to come. */
+    private final Deque<KeyRange> pieces = new ArrayDeque<>();
+
+    private Groups groups;
+
+    /** The groups to return, once they are complete. */
     private int @Nullable [] output;
+
     private int returned;
 
     private CubePageSource(
@@ -78,57 +129,113 @@ public final class CubePageSource extends RowGroupPageSource {
             CubeSplit split,
             RowGroups rowGroups,
             List<OutputColumn> columns,
-            MemoryContext memory) {
-        super(rowGroups);
-        this.operators = services.types().getTypeOperators();
+            MemoryContext memory,
+            long reservation) {
+        super(rowGroups, memory, reservation);
+        this.services = services;
         this.session = session;
         this.split = split;
-
         this.columns = columns;
-        this.memory = memory;
-        this.groups = new Groups(services, split, rowGroups);
+        this.budget = services.budget(split);
+        pieces.add(split.byRowGroup() ? KeyRange.ALL : KeyRange.ALL.part(split.share(), split.shares()));
+        this.groups = new Groups(services, split, rowGroups, pieces.getFirst());
+    }
+
+    /** Returns how many rows make a page of modest size, given the size of some. */
+    static int pageRows(long bytes, int rows) {
+        return Math.clamp(PAGE_BYTES * rows / Math.max(1, bytes), 1, PAGE_ROWS);
     }
 
     @Override
-    protected @Nullable Page nextPage() {
-        if (rowGroups.hasNext()) {
+    long retainedBytes() {
+        return groups.retainedBytes() + (output == null ? 0 : 4L * output.length);
+    }
+
+    @Override
+    @Nullable
+    Page step() {
+        if (output == null && rowGroups.hasNext()) {
             groups.add(rowGroups.next());
-            memory.setBytes(groups.retainedBytes());
+            if (groups.retainedBytes() > budget) {
+                makeRoom();
+            }
             return null;
         }
         if (split.rollup().wanted().kind() == Wanted.Kind.TOP) {
             finish();
-            Type keyType = columns.stream()
-                    .filter(column -> column.index() == 0)
-                    .map(OutputColumn::type)
-                    .findFirst()
-                    .orElse(VARCHAR);
-            return groups.top(KylinSessionProperties.approximateTopN(session), keyType)
-                    .orElseThrow()
-                    .getColumns(columns.stream().mapToInt(OutputColumn::index).toArray());
+            return top();
         }
-        if (output == null) {
-            int[] all = IntStream.range(0, groups.size()).toArray();
-            output = split.topN()
-                    .filter(first -> first.count() < all.length)
-                    .map(first -> first.select(
-                            operators,
-                            first.columns().stream()
-                                    .map(column -> groups.column(column, all))
-                                    .toList()))
-                    .orElse(all);
-        }
-        int[] page = Arrays.copyOfRange(output, returned, Math.min(output.length, returned + PAGE_ROWS));
-        returned += page.length;
-        if (returned == output.length) {
-            finish();
-        }
-        return page.length == 0
+        int[] complete = output == null ? wanted() : output;
+        int[] page = Arrays.copyOfRange(
+                complete,
+                returned,
+                Math.min(complete.length, returned + pageRows(groups.retainedBytes(), groups.size())));
+        Page result = page.length == 0
                 ? null
                 : new Page(
                         page.length,
                         columns.stream()
                                 .map(column -> Rows.compact(groups.column(column, page)))
                                 .toArray(Block[]::new));
+        output = complete;
+        returned += page.length;
+        if (returned == complete.length) {
+            nextPiece();
+        }
+        return result;
+    }
+
+    /** A few groups that are large in themselves cannot be cut up. They stay, under Trino's own limits. */
+    private void makeRoom() {
+        KeyRange range = pieces.getFirst();
+        if (split.byRowGroup()) {
+            output = wanted();
+        } else if (groups.size() > PIECES && range.to() - range.from() >= PIECES) {
+            pieces.removeFirst();
+            IntStream.range(0, PIECES).forEach(index -> pieces.addFirst(range.part(index, PIECES)));
+            rowGroups.rewind();
+            begin();
+        }
+    }
+
+    private void nextPiece() {
+        if (!rowGroups.hasNext()) {
+            pieces.removeFirst();
+            if (pieces.isEmpty()) {
+                finish();
+                return;
+            }
+            rowGroups.rewind();
+        }
+        begin();
+    }
+
+    private void begin() {
+        groups = new Groups(services, split, rowGroups, pieces.getFirst());
+        output = null;
+        returned = 0;
+    }
+
+    private int[] wanted() {
+        int[] all = IntStream.range(0, groups.size()).toArray();
+        return split.topN()
+                .filter(first -> first.count() < all.length)
+                .map(first -> first.select(
+                        services.types().getTypeOperators(),
+                        first.columns().stream()
+                                .map(column -> groups.column(column, all))
+                                .toList()))
+                .orElse(all);
+    }
+
+    private Page top() {
+        Type keyType = columns.stream()
+                .filter(column -> column.index() == 0)
+                .map(OutputColumn::type)
+                .findFirst()
+                .orElse(VARCHAR);
+        return groups.top(KylinSessionProperties.approximateTopN(session), keyType)
+                .orElseThrow()
+                .getColumns(columns.stream().mapToInt(OutputColumn::index).toArray());
     }
 }

@@ -1,9 +1,6 @@
 package io.trinokylin.plugin.read;
 
 import io.trino.spi.connector.ConnectorSplit;
-import io.trinokylin.plugin.expr.Condition;
-import io.trinokylin.plugin.expr.Expr;
-import io.trinokylin.plugin.scan.LookupJoin;
 import io.trinokylin.store.segment.DataFile;
 import java.util.List;
 import java.util.Optional;
@@ -15,8 +12,6 @@ import java.util.Optional;
  */
 public record CubeSplit(Rollup rollup, List<Part> parts, Optional<TopN> topN, int share, int shares, boolean byRowGroup)
         implements ConnectorSplit {
-    /** How to get a roll-up's inputs from a cuboid's rows. */
-    public record Reading(List<Condition> conditions, List<Expr> values, List<LookupJoin> lookups) {}
 
     /** Files that are read the same way. */
     public record Part(Reading reading, List<DataFile> files) {}
@@ -27,5 +22,10 @@ public record CubeSplit(Rollup rollup, List<Part> parts, Optional<TopN> topN, in
                 + parts.stream()
                         .mapToLong(part -> 1_000 + 300L * part.files().size())
                         .sum();
+    }
+
+    /** Returns the one split of a roll-up that is not shared out. */
+    public static CubeSplit whole(Rollup rollup, List<Part> parts) {
+        return new CubeSplit(rollup, parts, Optional.empty(), 0, 1, false);
     }
 }

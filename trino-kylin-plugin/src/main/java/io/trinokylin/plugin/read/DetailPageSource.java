@@ -2,6 +2,7 @@ package io.trinokylin.plugin.read;
 
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
+import io.trino.spi.connector.MemoryContext;
 import io.trinokylin.plugin.scan.Rows;
 import io.trinokylin.store.measure.State;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -13,19 +14,26 @@ final class DetailPageSource extends RowGroupPageSource {
     private final List<OutputColumn> columns;
     private List<Block> blocks = List.of();
     private long[] counts = new long[0];
+    private int pageRows;
     private int row;
     private long repeated;
 
-    DetailPageSource(RowGroups rowGroups, List<OutputColumn> columns) {
-        super(rowGroups);
+    DetailPageSource(RowGroups rowGroups, List<OutputColumn> columns, MemoryContext memory, long reservation) {
+        super(rowGroups, memory, reservation);
         this.columns = columns;
     }
 
     @Override
-    protected @Nullable Page nextPage() {
+    long retainedBytes() {
+        return 8L * counts.length * (1 + blocks.size());
+    }
+
+    @Override
+    @Nullable
+    Page step() {
         if (row < counts.length) {
             IntArrayList positions = new IntArrayList();
-            while (row < counts.length && positions.size() < CubePageSource.PAGE_ROWS) {
+            while (row < counts.length && positions.size() < pageRows) {
                 positions.add(row);
                 if (++repeated == counts[row]) {
                     repeated = 0;
@@ -48,13 +56,15 @@ final class DetailPageSource extends RowGroupPageSource {
             blocks = columns.stream()
                     .map(column -> rowGroups
                             .evaluator()
-                            .evaluate(batch.rows(), batch.values().get(column.index()))
+                            .evaluate(batch.rows(), batch.reading().values().get(column.index()))
                             .block())
                     .toList();
             counts = rowGroups
                     .state(batch.rows(), State.ROWS.stored())
                     .getFirst()
                     .bits();
+            pageRows = CubePageSource.pageRows(
+                    blocks.stream().mapToLong(Block::getSizeInBytes).sum(), counts.length);
             row = 0;
         }
         return null;

@@ -8,6 +8,7 @@ import io.trino.spi.type.TypeOperators;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.measure.Accumulator;
 import io.trinokylin.plugin.measure.Accumulators;
+import io.trinokylin.plugin.measure.DigestAccumulator;
 import io.trinokylin.plugin.measure.Results;
 import io.trinokylin.plugin.measure.TopAccumulator;
 import io.trinokylin.plugin.rollup.Coder;
@@ -15,6 +16,7 @@ import io.trinokylin.plugin.rollup.GroupTable;
 import io.trinokylin.plugin.rollup.Vector;
 import io.trinokylin.plugin.scan.Evaluator;
 import io.trinokylin.plugin.scan.Rows;
+import io.trinokylin.store.measure.StateKind;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -27,12 +29,14 @@ final class Groups {
     private final GroupTable table;
     private final List<Accumulator> accumulators;
     private final RowGroups source;
-    private final Optional<KeyShare> share;
+    private final KeyRange range;
+    private final TypeOperators operators;
+    private final boolean masked;
 
-    Groups(CubePageSource.Factory services, CubeSplit split, RowGroups source) {
+    Groups(CubePageSource.Factory services, CubeSplit split, RowGroups source, KeyRange range) {
         BlocksHashFactory hashes = services.hashes();
         Accumulators factory = services.accumulators();
-        TypeOperators operators = services.types().getTypeOperators();
+        this.operators = services.types().getTypeOperators();
         this.rollup = split.rollup();
         this.source = source;
         this.evaluator = source.evaluator();
@@ -40,13 +44,12 @@ final class Groups {
                 .map(type -> Coder.grouping(type, hashes))
                 .toList();
         this.table = new GroupTable(coders);
-        this.accumulators = rollup.slots().stream()
-                .map(slot -> factory.create(slot.state()))
-                .toList();
+        this.accumulators = rollup.slots().stream().map(factory::create).toList();
 
-        this.share = split.shares() > 1 && !split.byRowGroup()
-                ? Optional.of(new KeyShare(operators, coders, split.share(), split.shares()))
-                : Optional.empty();
+        this.range = range;
+        this.masked = split.parts().stream()
+                .flatMap(part -> part.reading().feeds().stream())
+                .anyMatch(feed -> feed.mask().isPresent());
         if (coders.isEmpty()) {
             // An aggregation without keys has its one row even when nothing is read.
             table.add(new int[0][], 1);
@@ -60,7 +63,15 @@ final class Groups {
 
     void add(RowGroups.Batch batch) {
         Rows rows = batch.rows();
-        List<Expr> values = batch.values();
+        List<Expr> values = batch.reading().values();
+        if (rows.count() > 0 && !range.equals(KeyRange.ALL)) {
+            rows.keep(range.select(
+                    operators,
+                    values.subList(0, coders.size()).stream()
+                            .map(key -> evaluator.evaluate(rows, key))
+                            .toList(),
+                    rows.count()));
+        }
         if (rows.count() == 0) {
             return;
         }
@@ -69,28 +80,21 @@ final class Groups {
                 codes,
                 key -> coders.get(key)
                         .encode(evaluator.evaluate(rows, values.get(key)).block()));
-        if (share.isPresent()) {
-            int[] mine = share.get().select(codes, rows.count());
-            Arrays.setAll(codes, key -> Rows.gather(codes[key], mine));
-            rows.keep(mine);
-        }
+
         int[] groups = table.add(codes, rows.count());
-        for (int slot = 0; slot < accumulators.size(); slot++) {
-            Accumulator accumulator = accumulators.get(slot);
-            accumulator.grow(table.size());
-            for (Rollup.Feed feed : rollup.slots().get(slot).feeds()) {
-                Optional<int[]> masked = feed.mask().map(mask -> evaluator.where(rows, values.get(mask)));
-                feed(
-                        accumulator,
-                        feed,
-                        masked.map(rows::subset).orElse(rows),
-                        masked.map(kept -> Rows.gather(groups, kept)).orElse(groups),
-                        values);
-            }
+        accumulators.forEach(accumulator -> accumulator.grow(table.size()));
+        for (Reading.Feed feed : batch.reading().feeds()) {
+            Optional<int[]> kept = feed.mask().map(mask -> evaluator.where(rows, values.get(mask)));
+            feed(
+                    accumulators.get(feed.slot()),
+                    feed,
+                    kept.map(rows::subset).orElse(rows),
+                    kept.map(some -> Rows.gather(groups, some)).orElse(groups),
+                    values);
         }
     }
 
-    private void feed(Accumulator accumulator, Rollup.Feed feed, Rows rows, int[] groups, List<Expr> values) {
+    private void feed(Accumulator accumulator, Reading.Feed feed, Rows rows, int[] groups, List<Expr> values) {
         if (groups.length == 0) {
             return;
         }
@@ -100,6 +104,8 @@ final class Groups {
                     groups,
                     List.of(evaluator.evaluate(rows, values.get(feed.value().get()))),
                     state.getFirst().bits());
+        } else if (feed.stored().kind() == StateKind.QUANTILES) {
+            ((DigestAccumulator) accumulator).mergeQuantiles(groups, state.getFirst());
         } else {
             accumulator.merge(groups, state);
         }
@@ -125,13 +131,13 @@ final class Groups {
                         0,
                         rollup.wanted().limit(),
                         approximate,
+                        !masked,
                         keyType,
                         rollup.results().getFirst().type());
     }
 
     long retainedBytes() {
         return table.retainedBytes()
-                + evaluator.retainedBytes()
                 + coders.stream().mapToLong(Coder::retainedBytes).sum()
                 + accumulators.stream().mapToLong(Accumulator::retainedBytes).sum();
     }

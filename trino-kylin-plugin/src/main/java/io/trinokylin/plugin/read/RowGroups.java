@@ -18,6 +18,7 @@ import io.trinokylin.plugin.storage.Footer;
 import io.trinokylin.plugin.storage.Storage;
 import io.trinokylin.store.measure.StoredState;
 import io.trinokylin.store.segment.DataFile;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -25,11 +26,11 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Reads a split's row groups one by one. It skips those that cannot match, and filters the rest. */
-final class RowGroups {
-    private record RowGroup(CubeSplit.Reading reading, DataFile file, int index, int rows) {}
+final class RowGroups implements AutoCloseable {
+    private record RowGroup(Reading reading, DataFile file, int index, int rows) {}
 
-    /** The rows of a row group that meet the conditions, and the expressions that are wanted of them. */
-    record Batch(Rows rows, List<Expr> values) {}
+    /** The rows of a row group that meet the conditions, and what is wanted of them. */
+    record Batch(Rows rows, Reading reading) {}
 
     private final CuboidReader reader;
     private final Storage storage;
@@ -37,7 +38,9 @@ final class RowGroups {
     private final Evaluator evaluator;
     private final Map<StoredState, List<Expr.Field>> stateColumns;
     private final Set<Expr.Field> notDimensions;
-    private final Iterator<RowGroup> remaining;
+    private final Iterable<RowGroup> all;
+    private Iterator<RowGroup> remaining;
+    private long batchBytes;
     private long rowsRead;
     private long bytesRead;
 
@@ -46,16 +49,25 @@ final class RowGroups {
         this.storage = services.storages().open(session);
         this.split = split;
         this.evaluator = services.evaluators().create(session);
-        this.stateColumns = Maps.toMap(split.rollup().states(), services.accumulators()::columns);
+        this.stateColumns = Maps.toMap(
+                split.parts().stream()
+                        .flatMap(part -> part.reading().feeds().stream())
+                        .map(Reading.Feed::stored)
+                        .iterator(),
+                services.accumulators()::columns);
         this.notDimensions =
                 stateColumns.values().stream().flatMap(List::stream).collect(toImmutableSet());
-        this.remaining = FluentIterable.from(split.parts())
+        this.all = FluentIterable.from(split.parts())
                 .transformAndConcat(part ->
-                        FluentIterable.from(part.files()).transformAndConcat(file -> prune(part.reading(), file)))
-                .iterator();
+                        FluentIterable.from(part.files()).transformAndConcat(file -> prune(part.reading(), file)));
+        this.remaining = all.iterator();
     }
 
-    private List<RowGroup> prune(CubeSplit.Reading reading, DataFile file) {
+    void rewind() {
+        remaining = all.iterator();
+    }
+
+    private List<RowGroup> prune(Reading reading, DataFile file) {
         Footer footer = reader.footer(storage, file);
         int first = Math.floorMod(file.name().hashCode(), split.shares());
         IntStream candidates = IntStream.range(0, footer.rowGroupCount())
@@ -78,16 +90,21 @@ final class RowGroups {
 
     Batch next() {
         RowGroup rowGroup = remaining.next();
+        batchBytes = 0;
+        Set<Expr.Field> held = new HashSet<>();
         Rows rows = new Rows(rowGroup.rows(), column -> {
             Block block =
                     reader.column(storage, rowGroup.file(), rowGroup.index(), column, !notDimensions.contains(column));
-            bytesRead += block.getSizeInBytes();
+            if (held.add(column)) {
+                bytesRead += block.getSizeInBytes();
+                batchBytes += block.getRetainedSizeInBytes();
+            }
             return block;
         });
         rowsRead += rowGroup.rows();
         evaluator.join(rowGroup.reading().lookups());
         evaluator.filter(rows, rowGroup.reading().conditions());
-        return new Batch(rows, rowGroup.reading().values());
+        return new Batch(rows, rowGroup.reading());
     }
 
     Evaluator evaluator() {
@@ -98,6 +115,16 @@ final class RowGroups {
         return requireNonNull(stateColumns.get(state)).stream()
                 .map(column -> evaluator.evaluate(rows, column))
                 .toList();
+    }
+
+    /** Counts the last batch's columns, which the cache may have dropped meanwhile. */
+    long retainedBytes() {
+        return batchBytes + evaluator.retainedBytes();
+    }
+
+    @Override
+    public void close() {
+        evaluator.close();
     }
 
     long rowsRead() {

@@ -1,5 +1,8 @@
 package io.trinokylin.plugin.rollup;
 
+import static io.trino.spi.type.TypeUtils.writeNativeValue;
+import static io.trino.spi.type.VarbinaryType.VARBINARY;
+
 import io.trino.spi.BlocksHash;
 import io.trino.spi.BlocksHashFactory;
 import io.trino.spi.block.Block;
@@ -7,10 +10,7 @@ import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.block.DictionaryBlock;
 import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.block.ValueBlock;
-import io.trino.spi.type.TimeWithTimeZoneType;
-import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trino.spi.type.Type;
-import io.trino.spi.type.TypeUtils;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,6 +23,7 @@ public final class Coder implements Numbered {
     private final Type type;
     private final BlockBuilder values;
     private final @Nullable BlocksHash objects;
+    private final boolean byBytes;
     private final LongIndex longs = new LongIndex();
     private final IntArrayList objectCodes = new IntArrayList();
     private int nullCode = UNKNOWN;
@@ -30,7 +31,8 @@ public final class Coder implements Numbered {
     private @Nullable ValueBlock dictionary;
     private int[] dictionaryCodes = new int[0];
 
-    private Coder(Type type, @Nullable BlocksHash objects) {
+    private Coder(Type type, @Nullable BlocksHash objects, boolean byBytes) {
+        this.byBytes = byBytes;
         this.type = type;
         this.values = type.createBlockBuilder(null, 16);
         this.objects = objects;
@@ -38,15 +40,18 @@ public final class Coder implements Numbered {
 
     /** Returns a coder that tells apart all that an expression could, such as the two zeros of floating point. */
     public static Coder exact(Type type, BlocksHashFactory hashes) {
-        return new Coder(type, Vector.fitsInBits(type) ? null : hashes.create(List.of(type), false, 16));
+        if (Vector.fitsInBits(type)) {
+            return new Coder(type, null, false);
+        }
+        boolean byBytes = ValueBytes.differWhenEqual(type) || !type.isComparable();
+        return new Coder(type, hashes.create(List.of(byBytes ? VARBINARY : type), false, 16), byBytes);
     }
 
     /** Returns a coder that tells apart what GROUP BY does. */
     public static Coder grouping(Type type, BlocksHashFactory hashes) {
-        boolean looser = TypeUtils.typeHasNaN(type)
-                || type instanceof TimestampWithTimeZoneType
-                || type instanceof TimeWithTimeZoneType;
-        return looser ? new Coder(type, hashes.create(List.of(type), false, 16)) : exact(type, hashes);
+        return ValueBytes.differWhenEqual(type)
+                ? new Coder(type, hashes.create(List.of(type), false, 16), false)
+                : exact(type, hashes);
     }
 
     public Type type() {
@@ -132,7 +137,9 @@ public final class Coder implements Numbered {
         } else if (objects == null) {
             code = longs.putIfAbsent(Vector.bitsAt(type, block, position), next);
         } else {
-            int index = objects.putIfAbsent(new Block[] {block}, position);
+            int index = byBytes
+                    ? objects.putIfAbsent(new Block[] {writeNativeValue(VARBINARY, ValueBytes.of(block, position))}, 0)
+                    : objects.putIfAbsent(new Block[] {block}, position);
             if (index == objectCodes.size()) {
                 objectCodes.add(next);
             }

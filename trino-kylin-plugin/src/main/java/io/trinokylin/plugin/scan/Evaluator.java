@@ -30,7 +30,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** Computes expressions and applies conditions for one page source. Not thread-safe. */
-public final class Evaluator {
+public final class Evaluator implements AutoCloseable {
+    /** An expression's remembered results are dropped once they take more than this. */
+    private static final long MOST_MEMO_BYTES = 16 << 20;
+
     /** Creates evaluators. */
     public static final class Factory {
         private final ConnectorExpressionEvaluator expressions;
@@ -51,35 +54,34 @@ public final class Evaluator {
         }
 
         public Evaluator create(ConnectorSession session) {
-            return new Evaluator(new Interpreter(expressions, session), hashes, reader, storages.open(session));
+            return new Evaluator(new Interpreter(expressions, session), hashes, snapshots(session));
+        }
+
+        public SnapshotColumns snapshots(ConnectorSession session) {
+            return new SnapshotColumns(reader, storages.open(session));
         }
     }
 
     private final Interpreter interpreter;
     private final BlocksHashFactory hashes;
-    private final CuboidReader reader;
-    private final Storage storage;
+    private final SnapshotColumns snapshots;
     private final Map<Expr, Memo> memos = new HashMap<>();
     private final Map<Condition, DomainFilter> filters = new HashMap<>();
-    /** Held here too, so that the cache cannot take them away between two batches. */
     private final Map<Field, Block> lookupColumns = new HashMap<>();
-
     private final Map<String, KeyIndex> indexes = new HashMap<>();
     private Map<String, LookupJoin> joins = Map.of();
 
-    private Evaluator(Interpreter interpreter, BlocksHashFactory hashes, CuboidReader reader, Storage storage) {
+    private Evaluator(Interpreter interpreter, BlocksHashFactory hashes, SnapshotColumns snapshots) {
         this.interpreter = interpreter;
         this.hashes = hashes;
-        this.reader = reader;
-        this.storage = storage;
+        this.snapshots = snapshots;
     }
 
     /** Sets the lookups that the following batches are joined with. */
     public void join(List<LookupJoin> lookups) {
         if (!lookups.equals(List.copyOf(joins.values()))) {
             joins = Maps.uniqueIndex(lookups, LookupJoin::relation);
-            lookupColumns.clear();
-            indexes.clear();
+            close();
         }
     }
 
@@ -97,7 +99,7 @@ public final class Evaluator {
                                 .toList());
             case Apply apply ->
                 interpret(rows, apply, _ -> {
-                    throw failure(apply);
+                    throw failure();
                 });
         });
     }
@@ -129,7 +131,7 @@ public final class Evaluator {
         }
         for (Apply apply : failing) {
             interpret(rows, apply, _ -> {
-                throw failure(apply);
+                throw failure();
             });
         }
     }
@@ -141,7 +143,11 @@ public final class Evaluator {
     }
 
     private Block interpret(Rows rows, Apply apply, Consumer<BitSet> onFailure) {
-        Memo memo = memos.computeIfAbsent(apply, _ -> new Memo(apply, interpreter.prepare(apply), hashes));
+        Memo memo = memos.compute(
+                apply,
+                (_, known) -> known != null && known.retainedBytes() < MOST_MEMO_BYTES
+                        ? known
+                        : new Memo(apply, interpreter.prepare(apply), hashes));
         int[] positions =
                 memo.evaluate(rows.count(), field -> evaluate(rows, field).block());
         BitSet failed = memo.failed(positions);
@@ -151,27 +157,20 @@ public final class Evaluator {
         return DictionaryBlock.create(positions.length, memo.results(), positions);
     }
 
-    private static TrinoException failure(Apply apply) {
+    /** Trino's evaluator does not say what went wrong. A dry run meets this while the query is planned, and leaves it to the source. */
+    private static TrinoException failure() {
         return new TrinoException(
                 INVALID_FUNCTION_ARGUMENT,
-                "An expression fails for some rows: %s. Run the query with cube_usage = 'off' to see the value and the cause"
-                        .formatted(apply));
+                "An expression fails for some rows. Run the query with cube_usage = 'off' to see the value and the cause");
     }
 
     private Block lookUp(Rows rows, Field field) {
         LookupJoin join = requireNonNull(joins.get(field.relation()));
-        KeyIndex index = indexes.computeIfAbsent(join.relation(), _ -> {
-            List<Vector> key = join.primaryKey().stream()
-                    .map(column -> new Vector(column.type(), snapshotColumn(join, column)))
-                    .toList();
-            return reader.cached(
-                    List.of(
-                            join.files(),
-                            join.primaryKey().stream().map(join::stored).toList()),
-                    KeyIndex.class,
-                    KeyIndex::retainedBytes,
-                    () -> new KeyIndex(key, key.getFirst().block().getPositionCount() - 1));
-        });
+        KeyIndex index = indexes.computeIfAbsent(
+                join.relation(),
+                _ -> snapshots.index(
+                        join.files(),
+                        join.primaryKey().stream().map(join::stored).toList()));
         int[] matches = rows.matches(
                 join.relation(),
                 () -> index.find(join.foreignKey().stream()
@@ -193,12 +192,19 @@ public final class Evaluator {
 
     /** Returns a column of all of a snapshot's rows, followed by the NULL that unmatched rows get. */
     public Block snapshotColumn(LookupJoin join, Field column) {
-        return lookupColumns.computeIfAbsent(
-                column, _ -> reader.wholeColumn(storage, join.files(), join.stored(column)));
+        return lookupColumns.computeIfAbsent(column, _ -> snapshots.column(join.files(), join.stored(column)));
     }
 
-    /** Returns the memory that is this evaluator's own. Snapshots belong to the cache. */
+    /** Lets go of the snapshots. */
+    @Override
+    public void close() {
+        lookupColumns.clear();
+        indexes.clear();
+        snapshots.close();
+    }
+
     public long retainedBytes() {
-        return memos.values().stream().mapToLong(Memo::retainedBytes).sum();
+        return snapshots.retainedBytes()
+                + memos.values().stream().mapToLong(Memo::retainedBytes).sum();
     }
 }

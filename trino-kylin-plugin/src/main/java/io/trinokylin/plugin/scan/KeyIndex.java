@@ -5,20 +5,27 @@ import static io.trino.spi.type.TypeUtils.readNativeValue;
 import io.trino.spi.block.Block;
 import io.trinokylin.plugin.rollup.LongIndex;
 import io.trinokylin.plugin.rollup.Vector;
+import it.unimi.dsi.fastutil.HashCommon;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Finds a snapshot's rows by their key. It never changes once built, so all queries share it. */
 public final class KeyIndex {
+    /** About the most that an index takes. */
+    static final long BYTES_PER_ROW = 24;
+
+    private final List<Vector> key;
     private final int rows;
     private final LongIndex byNumber = new LongIndex();
-    private final Map<List<Object>, Integer> byValues = new HashMap<>();
+
+    /** For any key but one number: rows plus one, by their hash. */
+    private final int[] slots;
 
     /** Indexes the first so many rows. */
     public KeyIndex(List<Vector> key, int rows) {
         this.rows = rows;
+        this.key = isNumber(key) ? List.of() : key;
+        this.slots = new int[isNumber(key) ? 0 : Integer.highestOneBit(rows + 1) * 4];
         long[] numbers = isNumber(key) ? key.getFirst().bits() : null;
         for (int row = 0; row < rows; row++) {
             if (hasNull(key, row)) {
@@ -27,7 +34,7 @@ public final class KeyIndex {
             if (numbers != null) {
                 byNumber.putIfAbsent(numbers[row], row);
             } else {
-                byValues.put(values(key, row), row);
+                slots[slot(values(key, row))] = row + 1;
             }
         }
     }
@@ -37,22 +44,34 @@ public final class KeyIndex {
         return rows;
     }
 
-    public int[] find(List<Vector> key) {
-        Block first = key.getFirst().block();
+    public int[] find(List<Vector> foreign) {
+        Block first = foreign.getFirst().block();
         int[] found = new int[first.getPositionCount()];
-        if (isNumber(key)) {
-            int[] matches = byNumber.getAll(key.getFirst().bits());
-            boolean[] nulls = key.getFirst().nulls();
+        if (isNumber(foreign)) {
+            int[] matches = byNumber.getAll(foreign.getFirst().bits());
+            boolean[] nulls = foreign.getFirst().nulls();
             for (int row = 0; row < found.length; row++) {
                 found[row] = matches[row] == LongIndex.ABSENT || (nulls != null && nulls[row]) ? rows : matches[row];
             }
-        } else if (key.size() == 1 && first.getUnderlyingValueBlock().getPositionCount() < found.length) {
-            int[] byEntry = find(List.of(new Vector(key.getFirst().type(), first.getUnderlyingValueBlock())));
+        } else if (foreign.size() == 1 && first.getUnderlyingValueBlock().getPositionCount() < found.length) {
+            int[] byEntry = find(List.of(new Vector(foreign.getFirst().type(), first.getUnderlyingValueBlock())));
             Arrays.setAll(found, row -> byEntry[first.getUnderlyingValuePosition(row)]);
         } else {
-            Arrays.setAll(found, row -> hasNull(key, row) ? rows : byValues.getOrDefault(values(key, row), rows));
+            for (int row = 0; row < found.length; row++) {
+                int entry = hasNull(foreign, row) ? 0 : slots[slot(values(foreign, row))];
+                found[row] = entry == 0 ? rows : entry - 1;
+            }
         }
         return found;
+    }
+
+    /** Returns the slot that has the key, or else the empty one where it belongs. */
+    private int slot(List<Object> values) {
+        int slot = HashCommon.mix(values.hashCode()) & (slots.length - 1);
+        while (slots[slot] != 0 && !values(key, slots[slot] - 1).equals(values)) {
+            slot = (slot + 1) & (slots.length - 1);
+        }
+        return slot;
     }
 
     private static boolean isNumber(List<Vector> key) {
@@ -69,7 +88,12 @@ public final class KeyIndex {
                 .toList();
     }
 
+    /** Counts the key's columns too, since the index keeps them alive. */
     long retainedBytes() {
-        return byNumber.retainedBytes() + 150L * byValues.size();
+        return byNumber.retainedBytes()
+                + 4L * slots.length
+                + key.stream()
+                        .mapToLong(part -> part.block().getRetainedSizeInBytes())
+                        .sum();
     }
 }

@@ -51,7 +51,7 @@ public record LookupJoin(
         return new Expr.Field(relation, MATCHED, BOOLEAN);
     }
 
-    Expr.Field stored(Expr.Field column) {
+    public Expr.Field stored(Expr.Field column) {
         return new Expr.Field("", requireNonNull(columns.get(column.name())), column.type());
     }
 }

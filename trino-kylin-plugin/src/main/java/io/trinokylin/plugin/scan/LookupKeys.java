@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 /** Finds the keys of a snapshot's rows that meet some conditions. */
 public final class LookupKeys {
     private static final int MAX_ROWS = 100_000;
+    private static final long MAX_BYTES = 16 << 20;
 
     private final Evaluator.Factory evaluators;
 
@@ -31,21 +32,28 @@ public final class LookupKeys {
         Expr.Field key = join.primaryKey().getFirst();
         Type type = join.foreignKey().getFirst().type();
         long count = join.files().stream().mapToLong(DataFile::rows).sum();
-        if (count > MAX_ROWS || !Exprs.widens(key.type(), type)) {
+        if (count > MAX_ROWS
+                || !Exprs.widens(key.type(), type)
+                || evaluators
+                                .snapshots(session)
+                                .estimate(List.of(join), conditions.stream().map(Condition::expression))
+                        > MAX_BYTES) {
             return Domain.all(type);
         }
-        Evaluator evaluator = evaluators.create(session);
-        Rows rows = new Rows(
-                (int) count, column -> evaluator.snapshotColumn(join, column).getRegion(0, (int) count));
-        evaluator.filter(rows, conditions);
-        Block keys = evaluator.evaluate(rows, key).block();
-        return Domain.create(
-                ValueSet.copyOf(
-                        type,
-                        IntStream.range(0, rows.count())
-                                .filter(row -> !keys.isNull(row))
-                                .mapToObj(row -> readNativeValue(key.type(), keys, row))
-                                .toList()),
-                false);
+        try (Evaluator evaluator = evaluators.create(session)) {
+            Rows rows = new Rows(
+                    (int) count,
+                    column -> evaluator.snapshotColumn(join, column).getRegion(0, (int) count));
+            evaluator.filter(rows, conditions);
+            Block keys = evaluator.evaluate(rows, key).block();
+            return Domain.create(
+                    ValueSet.copyOf(
+                            type,
+                            IntStream.range(0, rows.count())
+                                    .filter(row -> !keys.isNull(row))
+                                    .mapToObj(row -> readNativeValue(key.type(), keys, row))
+                                    .toList()),
+                    false);
+        }
     }
 }

@@ -1,10 +1,15 @@
 package io.trinokylin.plugin.source;
 
+import com.google.common.collect.Lists;
+import io.trino.metastore.Partition;
 import io.trino.plugin.hive.HiveSplit;
 import io.trino.plugin.hive.HiveTableHandle;
+import io.trino.plugin.hive.Schema;
 import io.trino.plugin.hive.metastore.SemiTransactionalHiveMetastore;
+import io.trino.spi.connector.ConnectorSplit;
 import io.trinokylin.store.Ids;
 import io.trinokylin.store.Sql;
+import io.trinokylin.store.segment.Layout;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +22,8 @@ final class FileVersions {
     /** Table properties that change without changing a row. Formats such as text carry them all in their splits. */
     private static final Pattern VOLATILE = Pattern.compile(
             "transient_lastDdlTime|num(Files|Rows|Partitions).*|rawDataSize|totalSize|COLUMN_STATS_ACCURATE|STATS_GENERATED.*"
-                    + "|last_modified_.*|(trino|presto)_(query_id|version)|comment|columns\\.comments|spark\\.sql\\.statistics\\..*|impala\\..*|impala_.*");
+                    + "|last_modified_.*|(trino|presto)_(query_id|version)|comment|columns\\.comments|spark\\.sql\\.statistics\\..*|impala\\..*|impala_.*"
+                    + "|CRAWL_RUN_ID|UPDATED_BY_CRAWLER|CrawlerSchema\\w+Version|objectCount|recordCount|sizeKey|averageRecordSize");
 
     private final SemiTransactionalHiveMetastore metastore;
     private final HiveTableHandle table;
@@ -28,35 +34,41 @@ final class FileVersions {
         this.table = table;
     }
 
-    String of(HiveSplit split) {
-        String partition = partitions.computeIfAbsent(split.getPartitionName(), _ -> describePartition(split));
-        return Ids.digest(
-                List.of(partition, split.getPath(), split.getEstimatedFileSize() + "@" + split.getFileModifiedTime()));
+    /** Returns the version of each split's file. */
+    List<String> of(List<ConnectorSplit> batch) {
+        List<HiveSplit> splits = Lists.transform(batch, HiveSplit.class::cast);
+        List<String> unknown = splits.stream()
+                .map(HiveSplit::getPartitionName)
+                .filter(name -> !partitions.containsKey(name))
+                .distinct()
+                .toList();
+        // The transaction's cache may have lost the partitions since the split loader fetched them, so they are asked
+        // for together.
+        Map<String, Optional<Partition>> fetched = table.getPartitionColumns().isEmpty() || unknown.isEmpty()
+                ? Map.of()
+                : metastore.getPartitionsByNames(table.getSchemaName(), table.getTableName(), unknown);
+        return splits.stream()
+                .map(split -> Ids.digest(List.of(
+                        partitions.computeIfAbsent(
+                                split.getPartitionName(),
+                                name -> describe(
+                                        name, split.getSchema(), fetched.getOrDefault(name, Optional.empty()))),
+                        split.getPath(),
+                        split.getEstimatedFileSize() + "@" + split.getFileModifiedTime())))
+                .toList();
     }
 
-    private String describePartition(HiveSplit split) {
-        StringBuilder text = new StringBuilder(split.getPartitionName())
-                .append('\n')
-                .append(split.getSchema().serializationLibraryName());
-        new TreeMap<>(split.getSchema().serdeProperties()).forEach((key, value) -> {
+    static String describe(String name, Schema schema, Optional<Partition> partition) {
+        StringBuilder text = new StringBuilder(name).append('\n').append(schema.serializationLibraryName());
+        new TreeMap<>(schema.serdeProperties()).forEach((key, value) -> {
             if (!VOLATILE.matcher(key).matches()) {
                 text.append('\n').append(Sql.string(key)).append('=').append(Sql.string(value));
             }
         });
-        if (!table.getPartitionColumns().isEmpty()) {
-            // The split loader has just fetched the partition, so the transaction's cache has it.
-            metastore
-                    .getPartitionsByNames(
-                            table.getSchemaName(), table.getTableName(), List.of(split.getPartitionName()))
-                    .values()
-                    .stream()
-                    .flatMap(Optional::stream)
-                    .flatMap(partition -> partition.getColumns().stream())
-                    .forEach(column -> text.append('\n')
-                            .append(column.getName())
-                            .append(':')
-                            .append(column.getType()));
-        }
+        partition.stream()
+                .flatMap(known -> known.getColumns().stream())
+                .forEach(column ->
+                        text.append('\n').append(column.getName()).append(':').append(column.getType()));
         return text.toString();
     }
 }

@@ -22,6 +22,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Small facts about Hive's handles. */
@@ -64,6 +65,41 @@ public final class HiveTables {
                 session,
                 table,
                 partitions.transformKeys(name -> partitionColumn(table, name).orElseThrow()));
+    }
+
+    /** Returns the handle of those of a scan's partitions that are among the named ones. */
+    static HiveTableHandle onlyPartitions(
+            ConnectorMetadata hive, ConnectorSession session, HiveTableHandle whole, Set<String> names) {
+        if (whole.getPartitionColumns().isEmpty()) {
+            return whole;
+        }
+        // With several keys, a filter on each also lets in other combinations of their values.
+        HiveTableHandle table = filterPartitions(hive, session, whole, enclose(whole, names));
+        return new HiveTableHandle(
+                table.getSchemaName(),
+                table.getTableName(),
+                table.getTableParameters(),
+                table.getPartitionColumns(),
+                table.getDataColumns(),
+                table.getPartitions().isPresent()
+                        ? Optional.empty()
+                        : Optional.of(table.getPartitionNames().orElse(List.copyOf(names)).stream()
+                                .filter(names::contains)
+                                .toList()),
+                table.getPartitions()
+                        .map(all -> all.stream()
+                                .filter(partition -> names.contains(partition.getPartitionId()))
+                                .toList()),
+                table.getCompactEffectivePredicate(),
+                table.getEnforcedConstraint(),
+                table.getTablePartitioning(),
+                table.getBucketFilter(),
+                table.getAnalyzePartitionValues(),
+                table.getConstraintColumns(),
+                table.getProjectedColumns(),
+                table.getTransaction(),
+                table.isRecordScannedFiles(),
+                table.getMaxScannedFileSize());
     }
 
     /** Returns the values of a partition's keys. */

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
  */
 public record Listing(Map<String, File> files, String digest, long listedAt) {
     /** A file, with the name of its partition. */
-    public record File(String path, String partition, long bytes) {}
+    public record File(String path, String partition, long modified) {}
 
     /** Returns the files of some partitions. A part of a table has no version of its own. */
     public Listing only(Predicate<String> partitions) {

@@ -10,6 +10,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Collections2;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import com.google.inject.Inject;
 import io.trino.hive.formats.HiveClassNames;
 import io.trino.plugin.hive.HiveColumnHandle;
@@ -33,6 +34,7 @@ import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.DynamicFilterSnapshot;
 import io.trino.spi.predicate.TupleDomain;
+import io.trinokylin.plugin.KylinErrorCode;
 import io.trinokylin.store.model.TableName;
 import io.trinokylin.store.segment.Layout;
 import io.trinokylin.store.segment.LookupVersion;
@@ -180,7 +182,37 @@ public final class SourceLister {
         }
     }
 
-    public Listing listOne(ConnectorTransactionHandle transaction, ConnectorSession session, Request request) {
+    public List<String> partitions(ConnectorTransactionHandle transaction, ConnectorSession session, TableName name) {
+        return transactions
+                .get(transaction, session.getIdentity())
+                .getMetastore()
+                .getPartitionNames(name.schema(), name.name())
+                .orElse(List.of());
+    }
+
+    /** Lists the named partitions of a table or, given none, all of it. */
+    public Listing listPartitions(
+            ConnectorTransactionHandle transaction,
+            ConnectorSession session,
+            TableName name,
+            Optional<Set<String>> partitions) {
+        long start = System.nanoTime();
+        TransactionalMetadata hive = transactions.get(transaction, session.getIdentity());
+        HiveTableHandle whole = handle(transaction, session, Request.all(name));
+        HiveTableHandle table = partitions
+                .map(names -> HiveTables.onlyPartitions(hive, session, whole, names))
+                .orElse(whole);
+        try (ConnectorSplitSource source =
+                splits.getSplits(transaction, session, table, Set.of(), Constraint.alwaysTrue())) {
+            return drain(
+                    source,
+                    source.getNextBatch(BATCH_SIZE, DynamicFilterSnapshot.EMPTY),
+                    new FileVersions(hive.getMetastore(), table),
+                    start);
+        }
+    }
+
+    private Listing listOne(ConnectorTransactionHandle transaction, ConnectorSession session, Request request) {
         return requireNonNull(
                 list(transaction, session, List.of(request), Map::of).get(request));
     }
@@ -233,19 +265,20 @@ public final class SourceLister {
         for (CompletableFuture<List<ConnectorSplit>> batch = first;
                 ;
                 batch = source.getNextBatch(BATCH_SIZE, DynamicFilterSnapshot.EMPTY)) {
-            for (ConnectorSplit split : getFutureValue(batch)) {
-                HiveSplit piece = (HiveSplit) split;
-                files.put(
-                        versions.of(piece),
-                        new Listing.File(piece.getPath(), piece.getPartitionName(), piece.getEstimatedFileSize()));
-            }
+            List<ConnectorSplit> splits = getFutureValue(batch);
+            Streams.forEachPair(
+                    versions.of(splits).stream(),
+                    splits.stream().map(HiveSplit.class::cast),
+                    (version, split) -> files.put(
+                            version,
+                            new Listing.File(split.getPath(), split.getPartitionName(), split.getFileModifiedTime())));
             if (source.isFinished()) {
                 return new Listing(files, LookupVersion.versionOf(files.keySet()), start);
             }
         }
     }
 
-    /** Returns splits for exactly the given versions of a table's files. */
+    /** Returns a scan's splits of the given versions of a table's files, and fails if one of them is gone. */
     public ConnectorSplitSource pin(
             ConnectorTransactionHandle transaction,
             ConnectorSession session,
@@ -253,10 +286,18 @@ public final class SourceLister {
             Function<HiveTableHandle, ConnectorSplitSource> splitter,
             Task.Pin pin) {
         TransactionalMetadata hive = transactions.get(transaction, session.getIdentity());
+        // The scan's own filters may skip some of the files, so it cannot tell. It gets this listing from the
+        // transaction's cache.
+        if (!listPartitions(transaction, session, pin.table(), Optional.of(pin.partitions()))
+                .files()
+                .keySet()
+                .containsAll(pin.versions())) {
+            throw new TrinoException(
+                    KylinErrorCode.KYLIN_SOURCE_CHANGED,
+                    "Table %s changed while it was being read".formatted(pin.table()));
+        }
         return new PinnedSplitSource(
-                splitter.apply(
-                        HiveTables.filterPartitions(hive, session, table, HiveTables.enclose(table, pin.partitions()))),
-                HiveTables.name(table),
+                splitter.apply(HiveTables.onlyPartitions(hive, session, table, pin.partitions())),
                 new FileVersions(hive.getMetastore(), table),
                 pin.versions());
     }

@@ -1,14 +1,11 @@
 package io.trinokylin.plugin.storage;
 
 import static com.google.common.base.Throwables.getRootCause;
-import static com.google.common.base.Throwables.throwIfUnchecked;
+import static io.trino.spi.type.BigintType.BIGINT;
+import static io.trino.spi.type.TypeUtils.writeNativeValue;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
-import com.google.common.primitives.Ints;
-import com.google.common.util.concurrent.UncheckedExecutionException;
 import com.google.inject.Inject;
 import io.airlift.units.DataSize;
 import io.trino.filesystem.Location;
@@ -23,49 +20,47 @@ import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.type.Type;
 import io.trinokylin.plugin.KylinConfig;
 import io.trinokylin.plugin.KylinErrorCode;
-import io.trinokylin.plugin.catalog.CubeCatalog;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.rollup.Coder;
+import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.store.measure.State;
 import io.trinokylin.store.segment.DataFile;
-import java.io.EOFException;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.function.Supplier;
-import java.util.function.ToLongFunction;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
-/** Reads cuboid files through one bounded cache. The files never change, so nothing in it goes out of date. */
+/** Reads cuboid files, through a {@link FileCache}. */
 public final class CuboidReader {
     private static final ParquetReaderOptions OPTIONS = ParquetReaderOptions.builder()
             .withSmallFileThreshold(DataSize.ofBytes(0))
+            .withMaxReadBlockSize(DataSize.of(4, DataSize.Unit.MEGABYTE))
             .build();
-
-    private record Entry(Object value, long bytes) {}
+    private static final int VERIFIED_AT_ONCE = 4 << 20;
 
     private record ChunkKey(DataFile file, int rowGroup, Expr.Field column, boolean dimension) {}
 
-    private final Cache<Object, Entry> cache;
+    private final FileCache cache;
     private final BlocksHashFactory hashes;
-    private final CubeCatalog catalog;
 
     @Inject
-    public CuboidReader(KylinConfig config, BlocksHashFactory hashes, CubeCatalog catalog) {
+    public CuboidReader(KylinConfig config, BlocksHashFactory hashes) {
         this.hashes = hashes;
-        this.catalog = catalog;
+        this.cache = new FileCache(config.getCacheSize().toBytes());
+    }
 
-        this.cache = CacheBuilder.newBuilder()
-                .concurrencyLevel(1)
-                .maximumWeight(config.getCacheSize().toBytes())
-                .weigher((Object _, Entry entry) -> Ints.saturatedCast(entry.bytes()))
-                .build();
+    public FileCache cache() {
+        return cache;
     }
 
     public Footer footer(Storage storage, DataFile file) {
-        return cached(
+        return cache.get(
                 file,
                 Footer.class,
                 Footer::retainedBytes,
@@ -77,66 +72,102 @@ public final class CuboidReader {
 
     /** Returns one column of a row group. A dimension comes as a dictionary, so that work on it is done once per value. */
     public Block column(Storage storage, DataFile file, int rowGroup, Expr.Field column, boolean dimension) {
-        return cached(
-                new ChunkKey(file, rowGroup, column, dimension), Block.class, Block::getRetainedSizeInBytes, () -> {
-                    Block values = uncachedColumn(storage, file, rowGroup, column);
-                    return dimension ? toDictionary(column.type(), values) : values;
-                });
+        return cache.get(
+                new ChunkKey(file, rowGroup, column, dimension),
+                Block.class,
+                Block::getRetainedSizeInBytes,
+                () -> dimension
+                        ? toDictionary(column.type(), pages -> read(storage, file, rowGroup, column, pages))
+                        : uncachedColumn(storage, file, rowGroup, column));
     }
 
     /** Returns one column of a row group that will be read once, and so should push nothing out of the cache. */
     public Block uncachedColumn(Storage storage, DataFile file, int rowGroup, Expr.Field column) {
         Footer footer = footer(storage, file);
-        return open(
-                storage,
-                file,
-                source -> StorageTypes.decode(column.type(), footer.read(source, OPTIONS, rowGroup, column)));
+        if (footer.isAllNull(rowGroup, column)) {
+            return RunLengthEncodedBlock.create(column.type(), null, footer.rows(rowGroup));
+        }
+        BlockBuilder values = column.type().createBlockBuilder(null, footer.rows(rowGroup));
+        read(storage, file, rowGroup, column, page -> values.appendBlockRange(page, 0, page.getPositionCount()));
+        return values.buildValueBlock();
     }
 
-    /** Returns one column of all the rows of some files, followed by one NULL. */
+    /** Returns one column of all the rows of some files, followed by one NULL. It is not cached. */
     public Block wholeColumn(Storage storage, List<DataFile> files, Expr.Field column) {
-        return cached(List.of(files, column), Block.class, Block::getRetainedSizeInBytes, () -> {
-            BlockBuilder values = column.type().createBlockBuilder(null, 1024);
+        return toDictionary(column.type(), pages -> {
             for (DataFile file : files) {
-                Footer footer = footer(storage, file);
-                for (int rowGroup = 0; rowGroup < footer.rowGroupCount(); rowGroup++) {
-                    values.appendBlockRange(uncachedColumn(storage, file, rowGroup, column), 0, footer.rows(rowGroup));
+                for (int rowGroup = 0; rowGroup < footer(storage, file).rowGroupCount(); rowGroup++) {
+                    read(storage, file, rowGroup, column, pages);
                 }
             }
-            return toDictionary(column.type(), values.appendNull().buildValueBlock());
+            pages.accept(writeNativeValue(column.type(), null));
         });
     }
 
-    private Block toDictionary(Type type, Block values) {
-        Coder coder = Coder.exact(type, hashes);
-        int[] codes = coder.encode(values);
-        return coder.size() == 1 ? RunLengthEncodedBlock.create(coder.values(), codes.length) : coder.decode(codes);
+    /** Returns the total of a file's count of rows, or 0 if it has none. */
+    public long sourceRows(Storage storage, DataFile file) {
+        Expr.Field count = new Expr.Field("", State.ROWS.id(), BIGINT);
+        Footer footer = footer(storage, file);
+        return IntStream.range(0, footer.has(count) ? footer.rowGroupCount() : 0)
+                .mapToLong(rowGroup -> Arrays.stream(
+                                new Vector(BIGINT, uncachedColumn(storage, file, rowGroup, count)).bits())
+                        .sum())
+                .sum();
     }
 
-    /** Returns something computed from files alone, from the cache if it is there. */
-    public <T> T cached(Object key, Class<T> type, ToLongFunction<T> size, Supplier<T> loader) {
-        try {
-            return type.cast(cache.get(key, () -> {
-                        T value = loader.get();
-                        return new Entry(value, size.applyAsLong(value));
-                    })
-                    .value());
-        } catch (ExecutionException | UncheckedExecutionException e) {
-            throwIfUnchecked(requireNonNull(e.getCause()));
-            throw new IllegalStateException(e);
+    /** Reads all of a file from the storage, and fails unless it is as it was written. */
+    public void verify(Storage storage, DataFile file) {
+        Location location = storage.locate(file.path());
+        try (ParquetDataSource source = new Checksums.Reading(
+                storage.fileSystem().newInputFile(location, file.bytes()),
+                file.bytes(),
+                readChecksums(storage, location),
+                OPTIONS)) {
+            long length = storage.fileSystem().newInputFile(location).length();
+            if (length != file.bytes()) {
+                throw new Checksums.Mismatch(Math.min(length, file.bytes()));
+            }
+            for (long position = 0; position < length; position += VERIFIED_AT_ONCE) {
+                requireNonNull(source.readFully(position, (int) Math.min(VERIFIED_AT_ONCE, length - position)));
+            }
+        } catch (IOException | RuntimeException e) {
+            throw failure(location, e);
         }
     }
 
-    private byte[] checksums(Storage storage, Location location) {
-        return cached(location, byte[].class, bytes -> 200 + bytes.length, () -> {
-            try (InputStream input = storage.fileSystem()
-                    .newInputFile(location.appendSuffix(Checksums.SUFFIX))
-                    .newStream()) {
-                return input.readAllBytes();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+    /** Returns whether {@link #verify} failed because the file is missing or has changed. Any other failure is the storage's own, and may pass. */
+    public static boolean isDamage(Throwable failure) {
+        return Throwables.getCausalChain(failure).stream()
+                .anyMatch(cause -> cause instanceof FileNotFoundException || cause instanceof Checksums.Mismatch);
+    }
+
+    /** No value is ever held twice, so a long text that many rows share takes its room once. */
+    private Block toDictionary(Type type, Consumer<Consumer<Block>> source) {
+        Coder coder = Coder.exact(type, hashes);
+        IntArrayList codes = new IntArrayList();
+        source.accept(page -> codes.addElements(codes.size(), coder.encode(page)));
+        return coder.size() == 1
+                ? RunLengthEncodedBlock.create(coder.values(), codes.size())
+                : coder.decode(codes.toIntArray());
+    }
+
+    private void read(Storage storage, DataFile file, int rowGroup, Expr.Field column, Consumer<Block> pages) {
+        Footer footer = footer(storage, file);
+        open(storage, file, source -> {
+            footer.read(
+                    source, OPTIONS, rowGroup, column, page -> pages.accept(StorageTypes.decode(column.type(), page)));
+            return footer;
         });
+    }
+
+    private static byte[] readChecksums(Storage storage, Location location) {
+        try (InputStream input = storage.fileSystem()
+                .newInputFile(location.appendSuffix(Checksums.SUFFIX))
+                .newStream()) {
+            return input.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private interface Read<T> {
@@ -148,28 +179,19 @@ public final class CuboidReader {
         try (ParquetDataSource source = new Checksums.Reading(
                 storage.fileSystem().newInputFile(location, file.bytes()),
                 file.bytes(),
-                checksums(storage, location),
+                cache.get(location, byte[].class, bytes -> 200 + bytes.length, () -> readChecksums(storage, location)),
                 OPTIONS)) {
             return read.from(source);
         } catch (IOException | RuntimeException e) {
-            // Any other failure may be the storage's own, and pass.
-            boolean damaged = Throwables.getCausalChain(e).stream()
-                    .anyMatch(cause -> cause instanceof FileNotFoundException
-                            || cause instanceof EOFException
-                            || cause instanceof Checksums.Mismatch);
-            if (damaged) {
-                catalog.reportDamage(file);
-            }
-            throw new TrinoException(
-                    KylinErrorCode.KYLIN_STORAGE_ERROR,
-                    "Cannot read cuboid file %s: %s%s"
-                            .formatted(
-                                    location,
-                                    getRootCause(e),
-                                    damaged
-                                            ? ". Queries now read its rows from Hive, and cube-builder sync rebuilds it"
-                                            : ""),
-                    e);
+            cache.forget(location);
+            throw failure(location, e);
         }
+    }
+
+    private static TrinoException failure(Location location, Exception cause) {
+        return new TrinoException(
+                KylinErrorCode.KYLIN_STORAGE_ERROR,
+                "Cannot read cuboid file %s: %s".formatted(location, getRootCause(cause)),
+                cause);
     }
 }

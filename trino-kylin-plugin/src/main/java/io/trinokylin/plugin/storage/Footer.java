@@ -20,8 +20,6 @@ import io.trino.parquet.predicate.TupleDomainParquetPredicate;
 import io.trino.parquet.reader.ParquetReader;
 import io.trino.parquet.reader.RowGroupInfo;
 import io.trino.spi.block.Block;
-import io.trino.spi.block.BlockBuilder;
-import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.type.Type;
@@ -34,6 +32,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.schema.MessageType;
@@ -45,6 +45,7 @@ public final class Footer {
     private final FileMetadata metadata;
     private final List<BlockMetadata> rowGroups;
     private final Map<Expr.Field, List<Domain>> domains = new ConcurrentHashMap<>();
+    private final Map<Expr.Field, Double> magnitudes = new ConcurrentHashMap<>();
 
     Footer(ParquetDataSourceId id, ParquetMetadata metadata) throws IOException {
         this.id = id;
@@ -69,6 +70,20 @@ public final class Footer {
                         .toList());
     }
 
+    /** Returns a bound on the absolute values of a column of integers. */
+    public double magnitude(Expr.Field column) {
+        return magnitudes.computeIfAbsent(
+                column,
+                _ -> domains(column).stream()
+                        .map(Domain::getValues)
+                        .filter(values -> !values.isNone())
+                        .map(values -> values.getRanges().getSpan())
+                        .flatMap(range -> Stream.of(range.getLowValue(), range.getHighValue()))
+                        .mapToDouble(bound -> Math.abs((double) (long) bound.orElse(Long.MIN_VALUE)))
+                        .max()
+                        .orElse(0));
+    }
+
     private Domain domain(BlockMetadata rowGroup, Expr.Field column) {
         Type type = column.type();
         // Parquet's statistics leave out NaN, and order neither padded text nor raw bits the way Trino does.
@@ -87,13 +102,46 @@ public final class Footer {
 
     private static ColumnChunkMetadata chunk(BlockMetadata rowGroup, Expr.Field column) {
         return rowGroup.columns().stream()
-                .filter(candidate -> candidate.getPath().toArray()[0].equals(column.name()))
+                .filter(candidate -> isOf(candidate, column))
                 .findFirst()
                 .orElseThrow();
     }
 
-    /** Decodes one column of one row group. */
-    Block read(ParquetDataSource source, ParquetReaderOptions options, int rowGroup, Expr.Field column)
+    boolean has(Expr.Field column) {
+        return metadata.getSchema().containsField(column.name());
+    }
+
+    /** Returns whether a row group's statistics show that a bigint column, such as a sum's higher digit, has no value. */
+    boolean isAllNull(int rowGroup, Expr.Field column) {
+        if (!column.type().equals(BIGINT)) {
+            return false;
+        }
+        Statistics<?> statistics = chunk(rowGroups.get(rowGroup), column).getStatistics();
+        return statistics != null && statistics.getNumNulls() == rows(rowGroup);
+    }
+
+    /** Returns about the most that a column takes in memory as a dictionary. */
+    public long dictionaryBytes(Expr.Field column) {
+        return rowGroups.stream()
+                .mapToLong(rowGroup -> 4 * rowGroup.rowCount()
+                        + rowGroup.columns().stream()
+                                .filter(chunk -> isOf(chunk, column))
+                                .mapToLong(ColumnChunkMetadata::getTotalUncompressedSize)
+                                .sum())
+                .sum();
+    }
+
+    private static boolean isOf(ColumnChunkMetadata chunk, Expr.Field column) {
+        return chunk.getPath().toArray()[0].equals(column.name());
+    }
+
+    /** Decodes one column of one row group, a page at a time. */
+    void read(
+            ParquetDataSource source,
+            ParquetReaderOptions options,
+            int rowGroup,
+            Expr.Field column,
+            Consumer<Block> pages)
             throws IOException {
         MessageType schema = metadata.getSchema();
         MessageType requested = new MessageType(schema.getName(), schema.getType(column.name()));
@@ -107,11 +155,6 @@ public final class Footer {
                         block, id, ParquetTypeUtils.getDescriptors(schema, requested)),
                 block.fileRowCountOffset(),
                 Optional.empty());
-        Statistics<?> statistics = chunk(block, column).getStatistics();
-        if (stored.equals(BIGINT) && statistics != null && statistics.getNumNulls() == block.rowCount()) {
-            return RunLengthEncodedBlock.create(stored, null, rows(rowGroup));
-        }
-        BlockBuilder values = stored.createBlockBuilder(null, rows(rowGroup));
         try (ParquetReader reader = new ParquetReader(
                 Optional.ofNullable(metadata.getCreatedBy()),
                 List.of(new Column(column.name(), field)),
@@ -126,10 +169,9 @@ public final class Footer {
                 Optional.empty(),
                 Optional.empty())) {
             for (SourcePage page = reader.nextPage(); page != null; page = reader.nextPage()) {
-                values.appendBlockRange(page.getBlock(0), 0, page.getPositionCount());
+                pages.accept(page.getBlock(0));
             }
         }
-        return values.buildValueBlock();
     }
 
     long retainedBytes() {

@@ -33,6 +33,7 @@ public final class QueryRecorder {
     private final TimeStat hits = new TimeStat(MILLISECONDS);
     private final TimeStat partialHits = new TimeStat(MILLISECONDS);
     private final TimeStat misses = new TimeStat(MILLISECONDS);
+    private final CounterStat matchingErrors = new CounterStat();
     private final CounterStat dropped = new CounterStat();
 
     @Inject
@@ -83,6 +84,12 @@ public final class QueryRecorder {
     @Nested
     public CounterStat getDroppedLogEntries() {
         return dropped;
+    }
+
+    @Managed
+    @Nested
+    public CounterStat getMatchingErrors() {
+        return matchingErrors;
     }
 
     @PreDestroy

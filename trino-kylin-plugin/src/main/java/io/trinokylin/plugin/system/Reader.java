@@ -3,17 +3,16 @@ package io.trinokylin.plugin.system;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
-import io.trino.spi.TrinoException;
-import io.trino.spi.connector.ColumnSchema;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.security.AccessDeniedException;
-import io.trino.spi.type.TypeId;
 import io.trino.spi.type.TypeManager;
+import io.trinokylin.plugin.AccessRules;
 import io.trinokylin.plugin.source.HiveTables;
 import io.trinokylin.store.log.Demand;
 import io.trinokylin.store.log.LoggedQuery;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Model;
+import io.trinokylin.store.model.StoredColumn;
 import io.trinokylin.store.model.TableName;
 import java.util.HashMap;
 import java.util.List;
@@ -39,7 +38,11 @@ final class Reader {
         return model.tablesByAlias().entrySet().stream().allMatch(table -> {
             List<Column> columns = model.columns(table.getKey());
             return mayRead(table.getValue(), Set.copyOf(Lists.transform(columns, Column::name)))
-                    && isUnrestricted(table.getValue(), columns);
+                    && AccessRules.isUnrestricted(
+                            access,
+                            table.getValue(),
+                            Lists.transform(columns, column -> new StoredColumn(column.name(), column.type())),
+                            types);
         });
     }
 
@@ -65,24 +68,5 @@ final class Reader {
                 return false;
             }
         });
-    }
-
-    /** Trino does not hand filters and masks to a connector: it fails the call if there is one. */
-    private boolean isUnrestricted(TableName table, List<Column> columns) {
-        try {
-            return access.getRowFilters(null, HiveTables.name(table)).isEmpty()
-                    && access.getColumnMasks(
-                                    null,
-                                    HiveTables.name(table),
-                                    columns.stream()
-                                            .map(column -> ColumnSchema.builder()
-                                                    .setName(column.name())
-                                                    .setType(types.getType(TypeId.of(column.type())))
-                                                    .build())
-                                            .toList())
-                            .isEmpty();
-        } catch (TrinoException e) {
-            return false;
-        }
     }
 }

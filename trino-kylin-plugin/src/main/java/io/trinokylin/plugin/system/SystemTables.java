@@ -45,6 +45,12 @@ public final class SystemTables {
         this.catalog = catalog;
     }
 
+    public static boolean owns(SchemaTableName name) {
+        return name.getSchemaName().equals(SCHEMA)
+                && Set.of("models", "cubes", "cuboids", "segments", "jobs", "queries")
+                        .contains(name.getTableName());
+    }
+
     public Set<SystemTable> all() {
         return Set.of(
                 table("models", Listings.MODELS, this::models),

@@ -1,0 +1,92 @@
+package io.trinokylin.builder;
+
+import io.trinokylin.builder.model.ModelReader;
+import io.trinokylin.builder.source.SourceCatalog;
+import io.trinokylin.builder.source.TableInfo;
+import io.trinokylin.store.BadInputException;
+import io.trinokylin.store.db.SavedCube;
+import io.trinokylin.store.model.Column;
+import io.trinokylin.store.model.Form;
+import io.trinokylin.store.model.Model;
+import io.trinokylin.store.model.RowFilter;
+import io.trinokylin.store.model.TableName;
+import io.trinokylin.store.segment.Layout;
+import io.trinokylin.store.settings.Settings;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A catalog without a server. An expression's form is its text, and its type that of its first column. */
+public final class FakeCatalog implements SourceCatalog {
+    private final Map<TableName, TableInfo> tables = new HashMap<>();
+    private final Map<TableName, View> views = new HashMap<>();
+    private final Map<String, List<String>> samples = new HashMap<>();
+
+    /** Adds a table of the schema s, given columns like {@code "v bigint"}. A partition column's name starts with *. */
+    public FakeCatalog table(String name, String... columns) {
+        Map<String, String> types = new LinkedHashMap<>();
+        Map<String, String> layout = new HashMap<>();
+        for (String column : columns) {
+            String[] parts = column.replace("*", "").split(" ", 2);
+            layout.put(parts[0], (column.startsWith("*") ? Layout.KEY : types.size()) + " " + parts[1]);
+            types.put(parts[0], parts[1]);
+        }
+        tables.put(
+                new TableName("s", name),
+                new TableInfo(new TableName("s", name), types, new Layout("", layout), List.of("$path")));
+        return this;
+    }
+
+    public FakeCatalog view(String name, String sql, String... columns) {
+        views.put(new TableName("s", name), new View(sql, Optional.empty(), Optional.empty(), List.of(columns)));
+        return this;
+    }
+
+    public FakeCatalog values(String column, String... values) {
+        samples.put(column, List.of(values));
+        return this;
+    }
+
+    public Model model(String yaml) {
+        return ModelReader.read("model.yaml", yaml, this, new Settings(Map.of()));
+    }
+
+    /** Returns the first cube of a model. */
+    public SavedCube cube(String yaml) {
+        Model model = model(yaml);
+        return new SavedCube("id", "default", model, model.cubes().getFirst(), true, Optional.empty());
+    }
+
+    @Override
+    public String name() {
+        return "kylin";
+    }
+
+    @Override
+    public Optional<View> view(TableName name) {
+        return Optional.ofNullable(views.get(name));
+    }
+
+    @Override
+    public TableInfo describe(TableName table) {
+        return Optional.ofNullable(tables.get(table))
+                .orElseThrow(() -> new BadInputException("Table %s does not exist".formatted(table)));
+    }
+
+    @Override
+    public List<RowFilter.Restriction> captureFilter(String sql, List<Column> columns) {
+        return List.of(new RowFilter.Restriction(capture(sql, columns), List.of(), false));
+    }
+
+    @Override
+    public Form capture(String sql, List<Column> columns) {
+        return new Form(Form.Kind.CALL, sql, columns.getFirst().type(), List.of());
+    }
+
+    @Override
+    public List<String> sample(TableName table, String column) {
+        return samples.getOrDefault(column, List.of());
+    }
+}

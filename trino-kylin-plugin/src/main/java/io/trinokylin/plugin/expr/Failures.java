@@ -1,0 +1,155 @@
+package io.trinokylin.plugin.expr;
+
+import static io.trino.spi.type.BooleanType.BOOLEAN;
+import static io.trino.spi.type.DateType.DATE;
+import static io.trino.spi.type.DoubleType.DOUBLE;
+import static io.trino.spi.type.RealType.REAL;
+
+import io.trino.spi.type.DecimalType;
+import io.trino.spi.type.Type;
+import io.trino.spi.type.TypeUtils;
+import io.trinokylin.plugin.rollup.Vector;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Tells the expressions that have a value for every row from those that may fail. */
+public final class Failures {
+    private static final Set<String> NEVER_FAIL = Set.of(
+            "$and",
+            "$or",
+            "$not",
+            "$is_null",
+            "$coalesce",
+            "$case",
+            "$field",
+            "$array",
+            "not",
+            "lower",
+            "upper",
+            "length",
+            "trim",
+            "ltrim",
+            "rtrim",
+            "substr",
+            "substring",
+            "starts_with",
+            "strpos",
+            "cardinality");
+
+    /** These fail only for arrays and rows that hold NULLs. */
+    private static final Set<String> COMPARISONS = Set.of(
+            "$equal",
+            "$not_equal",
+            "$less_than",
+            "$less_than_or_equal",
+            "$greater_than",
+            "$greater_than_or_equal",
+            "$identical",
+            "$nullif",
+            "$between",
+            "$in");
+
+    private static final Set<String> DATE_FIELDS =
+            Set.of("year", "quarter", "month", "week", "day", "day_of_week", "day_of_year", "year_of_week");
+
+    private Failures() {}
+
+    /** Returns the largest parts of an expression that may fail. A part under a CASE is given with it, since the CASE may guard it. */
+    public static Stream<Expr> fallibleParts(Expr expression) {
+        if (!(expression instanceof Expr.Apply apply)) {
+            return Stream.empty();
+        }
+        if (!neverFails(apply)) {
+            return Stream.of(apply);
+        }
+        List<Expr> parts =
+                apply.arguments().stream().flatMap(Failures::fallibleParts).toList();
+        return !parts.isEmpty() && apply.calls(Exprs.CASE) ? Stream.of(apply) : parts.stream();
+    }
+
+    public static boolean mayFail(Expr expression) {
+        return fallibleParts(expression).findAny().isPresent();
+    }
+
+    private static boolean neverFails(Expr.Apply apply) {
+        if (apply.arguments().isEmpty()) {
+            return false;
+        }
+        Type first = apply.argument(0).type();
+        return switch (apply.function()) {
+            case "$cast" ->
+                Exprs.widens(first, apply.type())
+                        || (apply.type().equals(DOUBLE) && (Exprs.isInteger(first) || first.equals(REAL)))
+                        || fits(apply);
+            case "$add", "$subtract", "$multiply" -> TypeUtils.typeHasNaN(apply.type()) || fits(apply);
+            default ->
+                NEVER_FAIL.contains(apply.function())
+                        || (COMPARISONS.contains(apply.function())
+                                && first.getTypeParameters().isEmpty())
+                        || (DATE_FIELDS.contains(apply.function()) && first.equals(DATE));
+        };
+    }
+
+    private static boolean fits(Expr.Apply apply) {
+        return isExact(apply.type()) && unbounded(apply, Failures::magnitudeOf) < magnitudeOf(apply.type());
+    }
+
+    /** Returns a bound on the absolute value of an expression of integers or decimals, given one for each of its columns. */
+    public static double magnitude(Expr expression, ToDoubleFunction<Expr.Field> columns) {
+        double bound = switch (expression) {
+            case Expr.Field field -> columns.applyAsDouble(field);
+            case Expr.Literal literal when literal.value().isNull() -> 0;
+            case Expr.Literal literal ->
+                isExact(literal.type())
+                        ? Math.abs(new Vector(literal.type(), literal.value().asBlock()).doubles()[0])
+                        : Double.POSITIVE_INFINITY;
+            case Expr.Apply apply -> unbounded(apply, columns);
+        };
+        return Math.min(bound, magnitudeOf(expression.type()));
+    }
+
+    /** The bound that the operands give, whether or not the result's type can hold it. One is added for rounding. */
+    private static double unbounded(Expr.Apply apply, ToDoubleFunction<Expr.Field> columns) {
+        IntToDoubleFunction operand = index -> magnitude(apply.argument(index), columns);
+        int count = apply.arguments().size();
+        return switch (apply.function()) {
+            case "$cast" -> operand.applyAsDouble(0) + 1;
+            case "$add", "$subtract" -> operand.applyAsDouble(0) + operand.applyAsDouble(1) + 1;
+            case "$multiply" -> (operand.applyAsDouble(0) + 1) * (operand.applyAsDouble(1) + 1);
+            case "$case" ->
+                IntStream.range(0, count)
+                        .filter(index -> index % 2 == 1 || index == count - 1)
+                        .mapToDouble(operand)
+                        .max()
+                        .orElseThrow();
+            case "$coalesce" ->
+                IntStream.range(0, count).mapToDouble(operand).max().orElseThrow();
+            default -> Double.POSITIVE_INFINITY;
+        };
+    }
+
+    private static double magnitudeOf(Expr.Field field) {
+        return magnitudeOf(field.type());
+    }
+
+    /** Returns the absolute value at which a type of integers or decimals overflows. */
+    public static double magnitudeOf(Type type) {
+        if (type instanceof DecimalType decimal) {
+            return Math.pow(10, decimal.getPrecision() - decimal.getScale());
+        }
+        if (type.equals(BOOLEAN)) {
+            return 1;
+        }
+        return Exprs.isInteger(type)
+                ? -(double) (long) type.getRange().orElseThrow().getMin()
+                : Double.POSITIVE_INFINITY;
+    }
+
+    private static boolean isExact(Type type) {
+        return Exprs.isInteger(type) || type instanceof DecimalType;
+    }
+}
