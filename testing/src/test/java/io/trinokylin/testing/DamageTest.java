@@ -85,13 +85,14 @@ class DamageTest {
     void damageToAFileInUseFailsOneQuery() throws IOException {
         Fixture shop = new Fixture("damaged_in_use").shop().on("cramped");
         Set<Path> files = build(shop);
-        shop.assertCube(TOTAL);
+        String counts = "SELECT channel, count(*) FROM sales GROUP BY 1";
+        shop.assertCube(counts);
         Damage.FLIP_A_BIT.to(files);
-        assertThatThrownBy(() -> shop.kylin(Mode.ADD_ON, TOTAL)).hasMessageContaining("Cannot read cuboid file");
+        assertThatThrownBy(() -> shop.kylin(Mode.ADD_ON, counts)).hasMessageContaining("Cannot read cuboid file");
         Fixture.eventually(
                 "the coordinator has verified the file",
-                () -> !shop.explain(Mode.ADD_ON, TOTAL).contains("cube="));
-        shop.assertRight(TOTAL);
+                () -> !shop.explain(Mode.ADD_ON, counts).contains("cube="));
+        shop.assertRight(counts);
         shop.run("sync");
         shop.assertCube(TOTAL);
     }
@@ -180,30 +181,30 @@ class DamageTest {
         shop.assertCube(buyers);
     }
 
+    /** Returns the shop with an external fact table, whose partitions may be anywhere. */
+    private static Fixture external(String name) {
+        Fixture shop = new Fixture(name).shop();
+        shop.hive("ALTER TABLE sales RENAME TO managed");
+        shop.hive(
+                "CREATE TABLE sales WITH (partitioned_by = ARRAY['dt'], external_location = 'local:///external/%s') AS TABLE managed"
+                        .formatted(name));
+        return shop;
+    }
+
     @Test
     void aBadOldPartitionStopsNoOtherRange() throws IOException {
-        Fixture shop = new Fixture("bad_partition").shop();
+        Fixture shop = external("bad_partition");
         String recent = "SELECT sum(qty) FROM sales WHERE dt >= DATE '2024-01-01'";
         shop.hive("INSERT INTO sales VALUES (1, 'web', 'z', 128, 1, DATE '2019-05-05')");
-        Path directory = shop.directory("sales/dt=2019-05-05");
+        Path directory = Servers.HOME.resolve("data/external/bad_partition/dt=2019-05-05");
         Path away = Files.move(directory, Servers.HOME.resolve("var/bad_partition"));
-        // The file metastore keeps a partition's entry in its directory, so the data's location is what goes missing.
-        String location = "local:///warehouse/bad_partition/gone";
-        Files.createDirectories(shop.directory("gone"));
-        shop.query(
-                Mode.ADD_ON,
-                "hive",
-                null,
-                "CALL system.register_partition('bad_partition', 'sales', ARRAY['dt'], ARRAY['2019-05-05'], '"
-                        + location + "')");
-        Files.delete(shop.directory("gone"));
-        Files.writeString(Files.createDirectories(shop.directory("gone")).resolve("broken"), "not ORC at all");
+        Files.writeString(Files.createDirectories(directory).resolve("broken"), "not ORC at all");
 
         shop.run("build", "shop", "--from", "2024-02-01");
         assertThat(shop.attempt("sync", "--segment-size", "year").status()).isEqualTo(1);
         shop.assertCube(recent);
 
-        MoreFiles.deleteRecursively(shop.directory("gone"), RecursiveDeleteOption.ALLOW_INSECURE);
+        MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
         shop.hive("INSERT INTO sales VALUES (1, 'web', 'z', 256, 1, DATE '2024-03-01')");
         shop.run("build", "shop", "--from", "2024-03-01");
         Product.Outcome sync = shop.attempt("sync");
@@ -217,7 +218,7 @@ class DamageTest {
         shop.apply(Fixture.shopModel().replace("column: dt", "column: dt\n  start: 2024-01-01"));
         assertThat(shop.run("status")).contains("Current");
 
-        Files.move(away, shop.directory("gone"));
+        Files.move(away, directory);
         shop.apply(Fixture.shopModel());
         shop.run("sync");
         shop.assertCube(TOTAL);
@@ -225,9 +226,9 @@ class DamageTest {
 
     @Test
     void twoPartitionsMayShareADirectory() {
-        Fixture shop = new Fixture("one_location").shop();
+        Fixture shop = external("one_location");
         shop.hive(
-                "CALL system.register_partition('one_location', 'sales', ARRAY['dt'], ARRAY['2024-02-09'], 'local:///warehouse/one_location/sales/dt=2024-01-31')");
+                "CALL system.register_partition('one_location', 'sales', ARRAY['dt'], ARRAY['2024-02-09'], 'local:///external/one_location/dt=2024-01-31')");
         shop.run("build", "shop");
         shop.assertCube(TOTAL);
         shop.hive("CALL system.unregister_partition('one_location', 'sales', ARRAY['dt'], ARRAY['2024-02-09'])");

@@ -163,6 +163,13 @@ final class Fixture {
         assertThat(explain(Mode.ADD_ON, sql)).as(sql).contains("cube=");
     }
 
+    /** Asserts Hive's rows, and that the add-on joins a cube's rows to a lookup that it reads from Hive. */
+    void assertJoinedLive(String sql, String lookup) {
+        assertCube(sql);
+        assertRight(sql);
+        assertThat(explain(Mode.ADD_ON, sql)).contains("table = " + catalog + ":" + name + ":" + lookup);
+    }
+
     /** Asserts the same rows, in the order that the query asks for. */
     static void assertAnswer(Mode mode, String sql, List<List<Object>> actual, List<List<Object>> expected) {
         assertSameRows(mode + ": " + sql, actual, expected);

@@ -46,7 +46,7 @@ class FreshnessTest {
         shop.hive("DELETE FROM sales WHERE dt < DATE '2024-02-01'");
         shop.run("sync");
         shop.replace("days", DAYS.formatted("1"));
-        shop.assertHive(JANUARY, "lookup pruned.days has changed");
+        shop.assertJoinedLive(JANUARY, "days");
     }
 
     @Test

@@ -104,9 +104,9 @@ class MemoryTest {
     @Test
     void aBuildSpillsUnderASessionsLimit() throws IOException, SQLException {
         home.hive(
-                "CREATE TABLE m.pairs AS SELECT a, b, a * b v FROM UNNEST(sequence(0, 999)) x(a), UNNEST(sequence(0, 999)) y(b)");
+                "CREATE TABLE m.pairs AS SELECT a, b, a * b v FROM UNNEST(sequence(0, 1999)) x(a), UNNEST(sequence(0, 999)) y(b)");
         Path connection = home.product().home().resolve("etc/connection.properties");
-        Files.writeString(connection, "sessionProperties=query_max_memory_per_node:48MB");
+        Files.writeString(connection, "sessionProperties=query_max_memory_per_node:100MB");
         try {
             home.run(
                     "apply",

@@ -56,7 +56,7 @@ class ModellingTest {
         shop.replace("nation", "SELECT nationkey, reverse(country) country, regionkey FROM nation");
         String derived =
                 "SELECT country, count(*) FROM sales JOIN account ON id = buyer JOIN nation USING (nationkey) GROUP BY 1";
-        shop.assertHive(derived, "has changed");
+        shop.assertJoinedLive(derived, "nation");
         assertThat(shop.sourceRows("sync")).isZero();
         shop.assertCube(derived);
     }
@@ -195,7 +195,7 @@ class ModellingTest {
                     shop.assertCube("SELECT status, count(*) FROM sales JOIN account ON id = buyer GROUP BY 1");
                 });
         shop.replace("account", "SELECT * FROM account WHERE id > 9");
-        shop.assertHive(sql, "has changed");
+        shop.assertJoinedLive(sql, "account");
         assertThat(shop.sourceRows("sync")).isZero();
         shop.assertCube(sql);
     }

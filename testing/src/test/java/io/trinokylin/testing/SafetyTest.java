@@ -58,6 +58,7 @@ class SafetyTest {
         Fixture shop = new Fixture("own_offer").shop();
         shop.apply(Fixture.shopModel() + "    table_indexes: [[channel]]\n");
         shop.run("build", "shop");
+        shop.assertCubeInBothModes("SELECT DISTINCT channel FROM sales");
         assertThatThrownBy(() -> shop.with("sessionProperties", "kylin.cube_offer:rows")
                         .kylin(Mode.STOCK, "SELECT DISTINCT channel FROM sales"))
                 .hasMessageContaining("belongs to the planner add-on");

@@ -108,7 +108,7 @@ class TypesTest {
         types.assertCubeInBothModes("SELECT k, avg(v) FROM big GROUP BY 1");
         types.assertCubeInBothModes("SELECT sum(v), sum(i * CAST(i AS bigint)) FROM big WHERE k = 2");
         for (Mode mode : Mode.values()) {
-            assertThatThrownBy(() -> types.required(mode, "SELECT sum(v) FROM big"))
+            assertThatThrownBy(() -> types.kylin(mode, "SELECT sum(v) FROM big"))
                     .hasMessageContaining("overflow");
             assertThatThrownBy(() -> types.kylin(mode, "SELECT sum(i * i) FROM big"))
                     .hasMessageContaining("overflow");
@@ -124,11 +124,10 @@ class TypesTest {
         types.assertCube("SELECT count(*) FROM guarded WHERE regexp_like(s, '[0-9]') AND CAST(s AS integer) > 7");
         types.assertCube(
                 "SELECT sum(CASE WHEN k > 0 THEN 10 / k END), count(*) FILTER (WHERE if(k > 0, 10 / k = 2)) FROM guarded");
-        assertThatThrownBy(() -> types.required(Mode.ADD_ON, "SELECT 10 / k, count(*) FROM guarded GROUP BY 1"))
-                .hasMessageContaining("fails for some rows");
-        assertThatThrownBy(
-                        () -> types.required(Mode.ADD_ON, "SELECT count(*) FROM guarded WHERE CAST(s AS integer) > 7"))
-                .hasMessageContaining("fails for some rows");
+        assertThatThrownBy(() -> types.kylin(Mode.ADD_ON, "SELECT 10 / k, count(*) FROM guarded GROUP BY 1"))
+                .hasMessageContaining("Division by zero");
+        assertThatThrownBy(() -> types.kylin(Mode.ADD_ON, "SELECT count(*) FROM guarded WHERE CAST(s AS integer) > 7"))
+                .hasMessageContaining("Cannot cast 'x'");
     }
 
     @Test

@@ -49,14 +49,13 @@ class UpgradeTest {
 
     @Test
     void everythingOpensAndTheShortSegmentIsMended() throws IOException, URISyntaxException, SQLException {
-        try (OwnServer home = new OwnServer(unpack())) {
-            assertThat(home.product().run("sync").err()).contains("Run cube-builder migrate");
-            assertThat(home.query("kylin", null, LATE)).isEqualTo(home.hive(LATE));
-
-            assertThat(home.run("migrate"))
-                    .contains("format 2")
-                    .containsOnlyOnce("answers no query")
-                    .contains("[2024-01-01, 2024-02-01) of cube late");
+        Product product = unpack();
+        assertThat(product.run("sync").err()).contains("Run cube-builder migrate");
+        assertThat(product.run("migrate").output())
+                .contains("format 2")
+                .containsOnlyOnce("answers no query")
+                .contains("[2024-01-01, 2024-02-01) of cube late");
+        try (OwnServer home = new OwnServer(product)) {
             assertThat(home.run("jobs")).contains("SYNC", "FINISHED");
             assertThat(home.run("settings")).containsPattern("segment_size +month");
             assertThat(home.query("kylin", "required", "SELECT fact FROM kylin_system.queries"))

@@ -1,5 +1,6 @@
 package io.trinokylin.plugin.query;
 
+import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ArrayListMultimap;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 
 /** What became of each fact table of one query. */
@@ -36,13 +38,15 @@ public final class Outcomes {
         return matchingErrors;
     }
 
-    /** Keeps the reason of the attempt that got furthest. */
+    /** Keeps the reason of the attempt that had the most of the query's tables and, of those, got furthest. */
     public synchronized void miss(TableName fact, Miss miss) {
         misses.merge(
                 fact,
                 miss,
-                (earlier, later) ->
-                        later.reason().stage().compareTo(earlier.reason().stage()) > 0 ? later : earlier);
+                BinaryOperator.maxBy(comparingInt((Miss each) -> each.query()
+                                .map(query -> query.sources().size())
+                                .orElse(0))
+                        .thenComparing(each -> each.reason().stage())));
     }
 
     synchronized Optional<Miss> missOn(TableName fact) {
