@@ -16,9 +16,10 @@
     </licenses>
 
     <modules>
+        <module>offer-protocol</module>
         <module>metadata-store</module>
-        <module>trino-kylin-plugin</module>
         <module>trino-kylin-planner</module>
+        <module>trino-kylin-plugin</module>
         <module>cube-builder</module>
         <module>distribution/server</module>
         <module>distribution/hive</module>
@@ -35,6 +36,7 @@
         <maven.compiler.release>25</maven.compiler.release>
         <maven.compiler.parameters>true</maven.compiler.parameters>
         <maven.compiler.proc>none</maven.compiler.proc>
+        <coverage.agent/>
         <trino.version>483</trino.version>
         <flyway.version>12.4.0</flyway.version>
         <!-- Each module puts its jar and its runtime dependencies in its own install.directory, under this one. -->
@@ -111,7 +113,7 @@
                 <artifactId>maven-surefire-plugin</artifactId>
                 <version>3.5.4</version>
                 <configuration>
-                    <argLine>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+                    <argLine>@{coverage.agent} -XX:TieredStopAtLevel=1 --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
                     <trimStackTrace>false</trimStackTrace>
                     <systemPropertyVariables>
                         <checkout>${maven.multiModuleProjectDirectory}</checkout>
@@ -166,6 +168,7 @@
                     <java>
                         <palantirJavaFormat>
                             <version>2.103.0</version>
+                            <formatJavadoc>true</formatJavadoc>
                         </palantirJavaFormat>
                     </java>
                 </configuration>
@@ -196,6 +199,7 @@
                         <version>3.6.0</version>
                         <configuration>
                             <configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
+                            <propertyExpansion>import.control=${maven.multiModuleProjectDirectory}/config/import-control.xml</propertyExpansion>
                             <includeTestSourceDirectory>true</includeTestSourceDirectory>
                         </configuration>
                         <dependencies>

@@ -14,6 +14,10 @@
         <module name="IllegalType">
             <property name="illegalClassNames" value="var"/>
         </module>
+        <module name="ImportControl">
+            <property name="file" value="${import.control}"/>
+            <property name="path" value="[\\/]src[\\/]main[\\/]"/>
+        </module>
         <module name="LocalVariableName"/>
         <module name="MemberName"/>
         <module name="MethodName"/>

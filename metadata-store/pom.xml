@@ -61,9 +61,5 @@
             <version>3.53.2.1</version>
             <scope>runtime</scope>
         </dependency>
-        <dependency>
-            <groupId>org.yaml</groupId>
-            <artifactId>snakeyaml</artifactId>
-        </dependency>
     </dependencies>
 </project>

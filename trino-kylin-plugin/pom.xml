@@ -19,6 +19,11 @@
     <dependencies>
         <dependency>
             <groupId>io.trinokylin</groupId>
+            <artifactId>offer-protocol</artifactId>
+            <version>${project.version}</version>
+        </dependency>
+        <dependency>
+            <groupId>io.trinokylin</groupId>
             <artifactId>metadata-store</artifactId>
             <version>${project.version}</version>
         </dependency>
@@ -89,6 +94,12 @@
         <dependency>
             <groupId>io.trino</groupId>
             <artifactId>trino-main</artifactId>
+            <scope>test</scope>
+        </dependency>
+        <dependency>
+            <groupId>io.trinokylin</groupId>
+            <artifactId>trino-kylin-planner</artifactId>
+            <version>${project.version}</version>
             <scope>test</scope>
         </dependency>
     </dependencies>

@@ -24,7 +24,10 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** Trino's smoke test, with the Hive connector's capabilities, the add-on, and a built cube on the tables that it queries. */
+/**
+ * Trino's smoke test, with the Hive connector's capabilities, the add-on, and a built cube on the tables that it
+ * queries.
+ */
 class TestKylinConnectorSmokeTest extends BaseConnectorSmokeTest {
     /** The test kit gives every node the same module, and a module that reads configuration serves only one. */
     private static final class AddOn implements ConfigurationAwareModule {

@@ -1,17 +1,17 @@
 package io.trinokylin.builder;
 
 import io.trinokylin.builder.model.ModelReader;
+import io.trinokylin.builder.settings.Settings;
 import io.trinokylin.builder.source.SourceCatalog;
 import io.trinokylin.builder.source.TableInfo;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.model.Column;
-import io.trinokylin.store.model.Form;
+import io.trinokylin.store.model.ExpressionTree;
 import io.trinokylin.store.model.Model;
 import io.trinokylin.store.model.RowFilter;
 import io.trinokylin.store.model.TableName;
-import io.trinokylin.store.segment.Layout;
-import io.trinokylin.store.settings.Settings;
+import io.trinokylin.store.segment.SchemaFingerprint;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,15 +27,16 @@ public final class FakeCatalog implements SourceCatalog {
     /** Adds a table of the schema s, given columns like {@code "v bigint"}. A partition column's name starts with *. */
     public FakeCatalog table(String name, String... columns) {
         Map<String, String> types = new LinkedHashMap<>();
-        Map<String, String> layout = new HashMap<>();
+        Map<String, String> fingerprint = new HashMap<>();
         for (String column : columns) {
             String[] parts = column.replace("*", "").split(" ", 2);
-            layout.put(parts[0], (column.startsWith("*") ? Layout.KEY : types.size()) + " " + parts[1]);
+            fingerprint.put(parts[0], (column.startsWith("*") ? SchemaFingerprint.KEY : types.size()) + " " + parts[1]);
             types.put(parts[0], parts[1]);
         }
         tables.put(
                 new TableName("s", name),
-                new TableInfo(new TableName("s", name), types, new Layout("", layout), List.of("$path")));
+                new TableInfo(
+                        new TableName("s", name), types, new SchemaFingerprint("", fingerprint), List.of("$path")));
         return this;
     }
 
@@ -81,8 +82,9 @@ public final class FakeCatalog implements SourceCatalog {
     }
 
     @Override
-    public Form capture(String sql, List<Column> columns) {
-        return new Form(Form.Kind.CALL, sql, columns.getFirst().type(), List.of());
+    public ExpressionTree capture(String sql, List<Column> columns) {
+        return new ExpressionTree(
+                ExpressionTree.Kind.CALL, sql, columns.getFirst().type(), List.of());
     }
 
     @Override

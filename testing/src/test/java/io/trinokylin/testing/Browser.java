@@ -128,7 +128,9 @@ final class Browser implements AutoCloseable {
         clickOn("(%s)[last()]/option[normalize-space()='%s']".formatted(control(name), option));
     }
 
-    /** Drags from one column of the diagram to another. Where that needs scrolling, it clicks one and then the other. */
+    /**
+     * Drags from one column of the diagram to another. Where that needs scrolling, it clicks one and then the other.
+     */
     void join(String from, String to) {
         String column = "//li[@data-column='%s']/button[1]";
         act(column.formatted(to), _ -> {});

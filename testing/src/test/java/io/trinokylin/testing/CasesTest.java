@@ -12,9 +12,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Runs the files in cases/, each from top to bottom in a schema of its own. {@code sql:} runs a statement, after any {@code set:} of a
- * session property; {@code apply:} applies the indented model; {@code run:} runs a command. {@code rows:} asserts Hive's rows,
- * {@code part:} also that a cube gives some of them, and {@code cube:} that it gives all. {@code zone:} sets the queries' time zone.
+ * Runs the files in cases/, each from top to bottom in a schema of its own. {@code sql:} runs a statement, after any
+ * {@code set:} of a session property; {@code apply:} applies the indented model; {@code run:} runs a command.
+ * {@code rows:} asserts Hive's rows, {@code part:} also that a cube gives some of them, and {@code cube:} that it gives
+ * all. {@code zone:} sets the queries' time zone.
  */
 class CasesTest {
     static Stream<Named<Path>> cases() throws IOException, URISyntaxException {

@@ -8,8 +8,8 @@ import io.trinokylin.builder.console.AccountsApi;
 import io.trinokylin.builder.console.CubesApi;
 import io.trinokylin.builder.console.JobsApi;
 import io.trinokylin.builder.console.ModelsApi;
-import io.trinokylin.builder.console.Needs;
 import io.trinokylin.builder.console.QueriesApi;
+import io.trinokylin.builder.console.RequiresRole;
 import io.trinokylin.builder.console.TablesApi;
 import java.io.IOException;
 import java.net.URI;
@@ -64,7 +64,7 @@ class ConsoleApiTest {
                         JobsApi.class,
                         QueriesApi.class)
                 .flatMap(api -> Arrays.stream(api.getMethods()))
-                .filter(method -> method.isAnnotationPresent(Needs.class))
+                .filter(method -> method.isAnnotationPresent(RequiresRole.class))
                 .count();
         assertThat(documentedCalls()).hasSize((int) calls);
     }

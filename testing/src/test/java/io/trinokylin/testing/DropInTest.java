@@ -54,7 +54,10 @@ class DropInTest {
         assertThat(shop.kylin(mode, "SELECT sum(qty) FROM sales")).containsExactly(List.of(249L));
     }
 
-    /** Without the add-on, the connector has taken the join before it learns that no cube answers, so it joins Hive's rows itself. */
+    /**
+     * Without the add-on, the connector has taken the join before it learns that no cube answers, so it joins Hive's
+     * rows itself.
+     */
     @ParameterizedTest
     @ValueSource(strings = {"TEXTFILE", "JSON", "SEQUENCEFILE", "RCBINARY", "AVRO", "ORC", "PARQUET"})
     void aJoinThatFallsThroughReadsEveryFormatToItsEnd(String format) {

@@ -103,7 +103,10 @@ class FaultsTest {
                 .orElseThrow();
     }
 
-    /** Kills a node, chosen given a busy worker, while the slow cube is built. Meanwhile each query on the other cube gives the right rows or fails. */
+    /**
+     * Kills a node, chosen given a busy worker, while the slow cube is built. Meanwhile each query on the other cube
+     * gives the right rows or fails.
+     */
     private static Product.Outcome killDuringBuild(Fixture sales, Cluster cluster, UnaryOperator<Product.Server> victim)
             throws IOException {
         Product builder = Servers.home(Servers.HOME.resolveSibling("impatient"));

@@ -129,7 +129,10 @@ final class Fixture {
         assertCube(Mode.ADD_ON, sql, expected);
     }
 
-    /** A server that knew of no model would let any query pass as required, so the plan is checked too. A contradiction needs no table. */
+    /**
+     * A server that knew of no model would let any query pass as required, so the plan is checked too. A contradiction
+     * needs no table.
+     */
     void assertCube(Mode mode, String sql, List<List<Object>> expected) {
         assertAnswer(mode, sql, required(mode, sql), expected);
         assertThat(explain(mode, sql))
@@ -149,7 +152,10 @@ final class Fixture {
         Arrays.stream(Mode.values()).forEach(mode -> assertAnswer(mode, sql, kylin(mode, sql), expected));
     }
 
-    /** Asserts Hive's rows in both modes, and that the add-on's server would not give them from cubes alone, for the given reason. */
+    /**
+     * Asserts Hive's rows in both modes, and that the add-on's server would not give them from cubes alone, for the
+     * given reason.
+     */
     void assertHive(String sql, String reason) {
         assertRight(sql);
         assertThatThrownBy(() -> required(Mode.ADD_ON, sql))

@@ -33,7 +33,9 @@ final class Hadoop {
         return service;
     }
 
-    /** Starts version 4.0, which sends no events. Hadoop's own configuration, if it needs any, goes in the directory. */
+    /**
+     * Starts version 4.0, which sends no events. Hadoop's own configuration, if it needs any, goes in the directory.
+     */
     static Service metastore4(Path directory, int port, String warehouse, Map<String, String> environment)
             throws IOException {
         return metastore(

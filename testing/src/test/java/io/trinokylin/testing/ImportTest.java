@@ -25,7 +25,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Kylin's metadata as model files. Apache Kylin's own samples are read from beside the checkout, where they are there. */
+/**
+ * Kylin's metadata as model files. Apache Kylin's own samples are read from beside the checkout, where they are there.
+ */
 class ImportTest {
     private static final Path SAMPLES =
             Path.of(System.getProperty("kylin.samples", System.getProperty("checkout") + "/../shared/kylin/samples"));

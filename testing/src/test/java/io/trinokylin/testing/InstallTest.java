@@ -14,7 +14,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
-/** The packages, installed as the image installs them, and run with the compose file's configuration as plain processes. */
+/**
+ * The packages, installed as the image installs them, and run with the compose file's configuration as plain processes.
+ */
 @EnabledIfSystemProperty(named = "services", matches = "true", disabledReason = "bin/soak runs it")
 class InstallTest {
     private static final int PORT = 21_320;

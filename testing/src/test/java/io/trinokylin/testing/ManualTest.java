@@ -9,7 +9,7 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import io.trinokylin.builder.demo.NamedSql;
 import io.trinokylin.builder.demo.Ssb;
-import io.trinokylin.store.settings.Setting;
+import io.trinokylin.builder.settings.Setting;
 import io.trinokylin.testing.benchmark.Benchmark;
 import java.io.IOException;
 import java.nio.file.Files;

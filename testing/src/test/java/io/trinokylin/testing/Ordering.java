@@ -18,8 +18,8 @@ final class Ordering {
     private Ordering() {}
 
     /**
-     * Returns what must come in the same sequence in any two right answers: nothing without an ORDER BY, and otherwise the sort
-     * keys of each row. If the first key is not among the columns, that is the whole row.
+     * Returns what must come in the same sequence in any two right answers: nothing without an ORDER BY, and otherwise
+     * the sort keys of each row. If the first key is not among the columns, that is the whole row.
      */
     static List<List<Object>> keys(String sql, List<List<Object>> rows) {
         if (!(new SqlParser().createStatement(Sql.statement(sql)) instanceof Query query)) {

@@ -179,7 +179,9 @@ final class QueryGenerator {
                 .collect(joining("), (", "INSERT INTO sales VALUES (", ")"));
     }
 
-    /** The growth offers new ways to old answers, which are not built, or lie in cuboids that lack the other columns. */
+    /**
+     * The growth offers new ways to old answers, which are not built, or lie in cuboids that lack the other columns.
+     */
     Models models() {
         boolean derived = random.nextBoolean();
         String dimensions = derived ? "mode, flag, size, dt, store_id" : String.join(", ", DIMENSIONS);

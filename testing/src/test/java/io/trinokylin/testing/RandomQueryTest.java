@@ -23,7 +23,9 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Seeded data, cubes, segment layouts and queries, compared with Hive. A difference is shrunk before it is reported. */
+/**
+ * Seeded data, cubes, segment layouts and queries, compared with Hive. A difference is shrunk before it is reported.
+ */
 class RandomQueryTest {
     private static final int SEEDS = Integer.getInteger("soak.seeds", 2);
     private static final int LAYOUTS = Integer.getInteger("soak.layouts", 2);

@@ -59,9 +59,15 @@ class SafetyTest {
         shop.apply(Fixture.shopModel() + "    table_indexes: [[channel]]\n");
         shop.run("build", "shop");
         shop.assertCubeInBothModes("SELECT DISTINCT channel FROM sales");
-        assertThatThrownBy(() -> shop.with("sessionProperties", "kylin.cube_offer:rows")
-                        .kylin(Mode.STOCK, "SELECT DISTINCT channel FROM sales"))
+        String sql = "SELECT DISTINCT channel FROM sales";
+        assertThatThrownBy(() -> shop.with("sessionProperties", "kylin.cube_offer:2 rows")
+                        .kylin(Mode.STOCK, sql))
                 .hasMessageContaining("belongs to the planner add-on");
+
+        // This is what the add-on of release 0.1.0 sends.
+        Fixture older = shop.with("sessionProperties", "kylin.cube_offer:groups");
+        Fixture.assertSameRows(sql, older.kylin(Mode.STOCK, sql), shop.hive(sql));
+        assertThatThrownBy(() -> older.required(Mode.STOCK, sql)).hasMessageContaining("of different releases");
     }
 
     @Test

@@ -13,6 +13,12 @@ import java.util.function.Function;
 final class Servers {
     static final Path PRODUCT = Path.of(System.getProperty("checkout"), "target/trino-kylin");
     static final Path HOME = Path.of("target/homes/shared").toAbsolutePath();
+    /**
+     * The tests' data is small, so the optimizing compiler would take more time than it saves. A soak runs long enough
+     * to need it.
+     */
+    static final String QUICK_START = System.getProperty("soak.seeds") == null ? "-XX:TieredStopAtLevel=1" : "";
+
     static final Postgres POSTGRES = new Postgres();
     static final Product.Server ADD_ON;
     static final Product.Server STOCK;
@@ -71,7 +77,7 @@ final class Servers {
                 StandardOpenOption.APPEND);
         Files.writeString(
                 home.resolve("etc/jvm.config"),
-                Files.readString(home.resolve("etc/jvm.config")).replace("-Xmx8G", "-Xmx3G"));
+                Files.readString(home.resolve("etc/jvm.config")).replace("-Xmx8G", "-Xmx3G\n" + QUICK_START));
         return product;
     }
 }

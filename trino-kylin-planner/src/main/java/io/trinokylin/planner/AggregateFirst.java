@@ -37,12 +37,15 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class AggregateFirst {
-    /** With up to so many modelled tables, every subset of them is tried. With more, those that keep one table or leave out one. */
+    /**
+     * With up to so many modelled tables, every subset of them is tried. With more, those that keep one table or leave
+     * out one.
+     */
     private static final int ALL_SUBSETS = 4;
 
     private final Planning planning;
     private final Set<TableScanNode> offered;
-    private final Question question;
+    private final AggregationRequest request;
     private final Set<Symbol> insideSymbols = new HashSet<>();
     private Relation.@Nullable Tree inside;
     private final List<Step> outside = new ArrayList<>();
@@ -50,40 +53,40 @@ final class AggregateFirst {
     /** One join of a chain. It is a left join if it has conditions of its own. */
     private record Step(Relation relation, Optional<List<Expression>> on) {}
 
-    private AggregateFirst(Planning planning, Question question, Set<TableScanNode> offered) {
+    private AggregateFirst(Planning planning, AggregationRequest request, Set<TableScanNode> offered) {
         this.offered = offered;
         this.planning = planning;
-        this.question = question;
+        this.request = request;
     }
 
     /**
-     * Returns a plan for the question.
+     * Returns a plan for the request.
      *
-     * @param answer answers the inner question, or refuses it
+     * @param answer answers the inner request, or refuses it
      * @param rewrite is applied to what is joined afterwards
      */
     static PlanNode make(
             Planning planning,
-            Question question,
-            Function<Question, PlanNode> answer,
+            AggregationRequest request,
+            Function<AggregationRequest, PlanNode> answer,
             UnaryOperator<PlanNode> rewrite) {
         // A table that some model names may still be one that this query's cube cannot join, so fewer are tried next.
-        Set<TableScanNode> modelled = question.relation()
+        Set<TableScanNode> modelled = request.relation()
                 .scans()
                 .map(Relation.Scan::node)
-                .filter(scan -> Offer.opens(planning, scan))
+                .filter(scan -> OfferCalls.opens(planning, scan))
                 .collect(toImmutableSet());
         for (Set<TableScanNode> tables : subsets(modelled)) {
-            Optional<PlanNode> plan = Refused.attempt(() -> {
-                AggregateFirst split = new AggregateFirst(planning, question, tables);
-                split.sort(question.relation().tree());
-                return split.plan(answer, rewrite);
+            Optional<PlanNode> plan = RefusedException.attempt(() -> {
+                AggregateFirst attempt = new AggregateFirst(planning, request, tables);
+                attempt.sort(request.relation().tree());
+                return attempt.plan(answer, rewrite);
             });
             if (plan.isPresent()) {
                 return plan.get();
             }
         }
-        throw new Refused();
+        throw new RefusedException("no subset of its tables has an answer");
     }
 
     /** Returns the subsets to try, the largest first. */
@@ -99,7 +102,9 @@ final class AggregateFirst {
                 .toList();
     }
 
-    /** A left join commutes with the joins that its condition does not mention, so each side keeps only its own order. */
+    /**
+     * A left join commutes with the joins that its condition does not mention, so each side keeps only its own order.
+     */
     private void sort(Relation.Tree tree) {
         switch (tree) {
             case Relation.Product product -> {
@@ -129,33 +134,33 @@ final class AggregateFirst {
         }
     }
 
-    private PlanNode plan(Function<Question, PlanNode> answer, UnaryOperator<PlanNode> rewrite) {
+    private PlanNode plan(Function<AggregationRequest, PlanNode> answer, UnaryOperator<PlanNode> rewrite) {
         if (inside == null || outside.isEmpty()) {
-            throw new Refused();
+            throw new RefusedException("there is no join to move");
         }
 
         Predicate<Expression> isInside =
                 expression -> insideSymbols.containsAll(SymbolsExtractor.extractUnique(expression));
-        List<Expression> filters = question.relation().filters().stream()
+        List<Expression> filters = request.relation().filters().stream()
                 .flatMap(filter -> IrUtils.extractConjuncts(filter).stream())
                 .toList();
         List<Expression> later = filters.stream().filter(isInside.negate()).toList();
-        Stages stages = new Stages(planning, question, isInside);
+        PartialAggregation stages = new PartialAggregation(planning, request, isInside);
         // Only bare columns are keys: an expression might fail on a row that a later join drops.
-        Map<Symbol, Expression> keys = Stages.keysOf(SymbolsExtractor.extractUnique(Streams.concat(
+        Map<Symbol, Expression> keys = PartialAggregation.keysOf(SymbolsExtractor.extractUnique(Streams.concat(
                                 later.stream(),
-                                question.keys().values().stream(),
+                                request.keys().values().stream(),
                                 stages.carried().stream(),
                                 outside.stream().flatMap(step -> step.on().orElse(List.of()).stream()))
                         .toList())
                 .stream()
                 .filter(insideSymbols::contains));
-        // Without a key, no rows would still give one row to join.
-        Refused.unless(!keys.isEmpty());
-        PlanNode rows = answer.apply(new Question(
+        // An aggregation without keys gives one row even for no input, and the join would count it.
+        RefusedException.unless(!keys.isEmpty(), "the join needs no column of the fact table");
+        PlanNode rows = answer.apply(new AggregationRequest(
                 new Relation(inside, filters.stream().filter(isInside).toList(), Symbol::toSymbolReference),
                 keys,
-                stages.first()));
+                stages.partial()));
         Plans plans = new Plans(planning);
         for (Step step : outside) {
             rows = plans.join(
@@ -164,6 +169,6 @@ final class AggregateFirst {
                     plans.rows(step.relation(), rewrite),
                     step.on().orElse(List.of()));
         }
-        return stages.finish(plans.filter(rows, later), question.keys());
+        return stages.finish(plans.filter(rows, later), request.keys());
     }
 }

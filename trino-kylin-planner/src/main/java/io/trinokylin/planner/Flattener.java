@@ -11,10 +11,16 @@ import io.trino.sql.planner.plan.AggregationNode;
 import io.trino.sql.planner.plan.FilterNode;
 import io.trino.sql.planner.plan.JoinNode;
 import io.trino.sql.planner.plan.JoinType;
+import io.trino.sql.planner.plan.LimitNode;
 import io.trino.sql.planner.plan.PlanNode;
 import io.trino.sql.planner.plan.ProjectNode;
+import io.trino.sql.planner.plan.SampleNode;
 import io.trino.sql.planner.plan.SemiJoinNode;
+import io.trino.sql.planner.plan.SetOperationNode;
 import io.trino.sql.planner.plan.TableScanNode;
+import io.trino.sql.planner.plan.TopNNode;
+import io.trino.sql.planner.plan.UnnestNode;
+import io.trino.sql.planner.plan.WindowNode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +33,8 @@ import java.util.stream.Stream;
  * @param foreign whether what cannot be offered becomes a {@link Relation.Foreign} part. Otherwise it is refused.
  */
 record Flattener(Planning planning, boolean foreign) {
+    private static final String CORRELATED = "it is correlated with an outer query";
+
     Relation flatten(PlanNode node) {
         return switch (node) {
             case TableScanNode scan
@@ -48,22 +56,36 @@ record Flattener(Planning planning, boolean foreign) {
                     && distinct.getGroupIdSymbol().isEmpty() -> {
                 Relation source = flatten(distinct.getSource());
                 if (!(source.tree() instanceof Relation.Scan scan)) {
-                    throw new Refused();
+                    throw new RefusedException("it reads a subquery of distinct rows that has a join");
                 }
                 yield new Relation(new Relation.Scan(scan.node(), true), source.filters(), source.definitions());
             }
             default -> {
-                Refused.unless(foreign);
+                if (!foreign) {
+                    throw new RefusedException("it reads " + describe(node));
+                }
                 yield leaf(new Relation.Foreign(node), node);
             }
+        };
+    }
+
+    private static String describe(PlanNode node) {
+        return switch (node) {
+            case TableScanNode _ -> "a table of another catalog, or one that is being changed";
+            case JoinNode _ -> "a FULL JOIN";
+            case SetOperationNode _ -> "a UNION, INTERSECT or EXCEPT";
+            case UnnestNode _ -> "an UNNEST";
+            case WindowNode _ -> "the result of a window function";
+            case AggregationNode _ -> "the result of another aggregation";
+            case LimitNode _, TopNNode _, SampleNode _ -> "only some rows, by LIMIT or TABLESAMPLE";
+            default -> "a subquery that is more than tables, joins and filters";
         };
     }
 
     private static Relation leaf(Relation.Tree tree, PlanNode node) {
         Set<Symbol> outputs = Set.copyOf(node.getOutputSymbols());
         return new Relation(tree, List.of(), symbol -> {
-            // A symbol from elsewhere is a correlation.
-            Refused.unless(outputs.contains(symbol));
+            RefusedException.unless(outputs.contains(symbol), CORRELATED);
             return symbol.toSymbolReference();
         });
     }
@@ -95,7 +117,7 @@ record Flattener(Planning planning, boolean foreign) {
                 symbol -> inlined.computeIfAbsent(symbol, _ -> {
                     Expression definition = project.getAssignments().get(symbol);
                     if (definition == null) {
-                        throw new Refused();
+                        throw new RefusedException(CORRELATED);
                     }
                     return source.inline(definition);
                 }));
@@ -127,7 +149,9 @@ record Flattener(Planning planning, boolean foreign) {
                 symbol -> {
                     Expression definition = both.definitions().apply(symbol);
                     // Computed after the join, any other expression might not be NULL for an unmatched row.
-                    Refused.unless(leftSymbols.contains(symbol) == keepsLeft || isColumn(definition));
+                    RefusedException.unless(
+                            leftSymbols.contains(symbol) == keepsLeft || isColumn(definition),
+                            "the optional side of an outer join computes a column");
                     return definition;
                 });
     }

@@ -17,7 +17,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Asks ROLLUP, CUBE and GROUPING SETS as one question for each set, so that each gets the cuboid that suits it. */
+/**
+ * Offers ROLLUP, CUBE and GROUPING SETS as one aggregation for each set, so that each gets the cuboid that suits it.
+ */
 final class GroupingSets {
     private static final int MAX_SETS = 64;
 
@@ -28,18 +30,20 @@ final class GroupingSets {
             AggregationNode node,
             GroupIdNode sets,
             Relation source,
-            Function<Question, PlanNode> answer) {
-        Refused.unless(sets.getGroupingSets().size() <= MAX_SETS);
+            Function<AggregationRequest, PlanNode> answer) {
+        RefusedException.unless(
+                sets.getGroupingSets().size() <= MAX_SETS, "it has over " + MAX_SETS + " grouping sets");
         Set<Symbol> arguments = Set.copyOf(sets.getAggregationArguments());
-        Map<Symbol, Question.Aggregate> aggregates =
-                Question.aggregates(node, new Relation(source.tree(), source.filters(), symbol -> {
-                    Refused.unless(arguments.contains(symbol));
+        Map<Symbol, AggregationRequest.Aggregate> aggregates =
+                AggregationRequest.aggregates(node, new Relation(source.tree(), source.filters(), symbol -> {
+                    RefusedException.unless(
+                            arguments.contains(symbol), "an aggregate reads a column that a grouping set makes NULL");
                     return source.definitions().apply(symbol);
                 }));
         Plans plans = new Plans(planning);
         List<NodeAndMappings> branches = new ArrayList<>();
         for (List<Symbol> set : sets.getGroupingSets()) {
-            Question question = new Question(
+            AggregationRequest request = new AggregationRequest(
                     source,
                     Maps.toMap(
                             set,
@@ -47,10 +51,10 @@ final class GroupingSets {
                                     .apply(requireNonNull(
                                             sets.getGroupingColumns().get(key)))),
                     aggregates);
-            Question renamed = question.withNewSymbols(planning);
+            AggregationRequest renamed = request.withNewSymbols(planning);
             Map<Symbol, Expression> outputs = new LinkedHashMap<>();
             for (Symbol output : node.getOutputSymbols()) {
-                int index = question.outputs().indexOf(output);
+                int index = request.outputs().indexOf(output);
                 outputs.put(
                         planning.symbols().newSymbol(output),
                         index >= 0

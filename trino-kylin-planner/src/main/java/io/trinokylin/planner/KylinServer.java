@@ -6,7 +6,10 @@ import java.util.List;
 
 /** Trino's server with the add-on. Name this class as {@code main-class} in launcher.properties. */
 public final class KylinServer extends Server {
-    /** Plan nodes and optimizers are not a stable interface, so the add-on runs only on the release that it was built for. */
+    /**
+     * Plan nodes and optimizers are not a stable interface, so the add-on runs only on the release that it was built
+     * for.
+     */
     private static final String TRINO_VERSION = "483";
 
     public static void main(String[] args) {

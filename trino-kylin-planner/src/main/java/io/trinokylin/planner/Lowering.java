@@ -50,7 +50,7 @@ final class Lowering extends ExpressionRewriter<Boolean> {
 
     @Override
     public Expression rewriteLambda(Lambda lambda, Boolean context, ExpressionTreeRewriter<Boolean> rewriter) {
-        throw new Refused();
+        throw new RefusedException("it has a lambda or TRY");
     }
 
     private static Expression bind(Symbol name, Expression value, Expression body) {

@@ -9,12 +9,15 @@ import io.trino.sql.planner.plan.ProjectNode;
 import java.util.Map;
 import java.util.Optional;
 
-/** Offers the rows of each filtered tree of scans and joins that no aggregation has taken, for a connector that keeps them sorted. */
+/**
+ * Offers the rows of each filtered tree of scans and joins that no aggregation has taken, for a connector that keeps
+ * them sorted.
+ */
 record OfferRows(Planning planning) {
     PlanNode rewrite(PlanNode node) {
         Optional<PlanNode> answered =
                 node instanceof FilterNode || node instanceof JoinNode || node instanceof ProjectNode
-                        ? Refused.attempt(() -> offer(node))
+                        ? RefusedException.attempt(() -> offer(node))
                         : Optional.empty();
         return answered.orElseGet(() -> ChildReplacer.replaceChildren(
                 node, node.getSources().stream().map(this::rewrite).toList()));
@@ -22,9 +25,11 @@ record OfferRows(Planning planning) {
 
     private PlanNode offer(PlanNode node) {
         Relation relation = new Flattener(planning, false).flatten(node);
-        Refused.unless(relation.conditions().findAny().isPresent());
-        return Offer.make(
-                planning,
-                new Question(relation, Maps.toMap(node.getOutputSymbols(), relation.definitions()::apply), Map.of()));
+        RefusedException.unless(relation.conditions().findAny().isPresent(), "it reads every row");
+        return OfferCalls.make(
+                        planning,
+                        new AggregationRequest(
+                                relation, Maps.toMap(node.getOutputSymbols(), relation.definitions()::apply), Map.of()))
+                .plan();
     }
 }

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.Iterables;
+import io.airlift.log.Logger;
 import io.trino.SystemSessionProperties;
 import io.trino.connector.CatalogHandle;
 import io.trino.metadata.SessionPropertyManager;
@@ -15,8 +16,14 @@ import io.trino.sql.planner.plan.ApplyNode;
 import io.trino.sql.planner.plan.CorrelatedJoinNode;
 import io.trino.sql.planner.plan.PlanNode;
 import io.trino.sql.planner.plan.TableScanNode;
+import io.trinokylin.offer.Offer;
+import io.trinokylin.offer.Protocol;
+import jakarta.ws.rs.core.Context;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Runs Trino's optimizers, and offers aggregations twice on the way. The first offer comes before all of them, so that
@@ -27,6 +34,9 @@ final class OfferingOptimizer implements PlanOptimizer {
 
     private static final String FIRST_PUSHDOWN = "ApplyTableScanRedirection";
 
+    private static final Logger LOG = Logger.get(OfferingOptimizer.class);
+
+    private final Set<CatalogHandle> mismatched = ConcurrentHashMap.newKeySet();
     private final PlannerContext plannerContext;
     private final SessionPropertyManager sessionProperties;
     private final List<PlanOptimizer> beforePushdown;
@@ -50,22 +60,27 @@ final class OfferingOptimizer implements PlanOptimizer {
         Set<CatalogHandle> catalogs =
                 PlanNodeSearcher.searchFrom(plan).whereIsInstanceOfAny(TableScanNode.class).findAll().stream()
                         .map(scan -> ((TableScanNode) scan).getTable().catalogHandle())
-                        .filter(catalog -> sessionProperties
-                                .getConnectorSessionPropertyMetadata(catalog, Planning.OFFER)
-                                .isPresent())
+                        .distinct()
+                        .filter(this::takesOffers)
                         .collect(toImmutableSet());
         if (catalogs.isEmpty() || !SystemSessionProperties.isAllowPushdownIntoConnectors(context.session())) {
             return run(fromPushdown, run(beforePushdown, plan, context), context);
         }
         Planning planning = new Planning(
-                plannerContext, context.session(), catalogs, context.symbolAllocator(), context.idAllocator());
-        // A split must neither hide a correlation from Trino's rules nor be made twice.
+                plannerContext,
+                context.session(),
+                catalogs,
+                context.symbolAllocator(),
+                context.idAllocator(),
+                new HashSet<>());
+        // Two-stage aggregation runs in one pass only. That is the late one if there are subqueries, since it would
+        // hide their correlations from Trino's rules.
         boolean subqueries = PlanNodeSearcher.searchFrom(plan)
                 .whereIsInstanceOfAny(ApplyNode.class, CorrelatedJoinNode.class)
                 .matches();
-        Planning groups = planning.offering("groups");
+        Planning groups = planning.offering(new Offer.Groups());
         Context rest = new Context(
-                planning.offering("none").session(),
+                planning.offering(new Offer.None()).session(),
                 context.symbolAllocator(),
                 context.idAllocator(),
                 context.warningCollector(),
@@ -73,10 +88,26 @@ final class OfferingOptimizer implements PlanOptimizer {
                 context.tableStatsProvider(),
                 context.runtimeInfoProvider());
         PlanNode early = new OfferAggregations(groups, !subqueries).rewrite(plan);
-        return Refused.attempt(() -> SingleSplitPlan.of(groups, early)).orElseGet(() -> {
+        return RefusedException.attempt(() -> SingleSplitPlan.of(groups, early)).orElseGet(() -> {
             PlanNode late = new OfferAggregations(groups, subqueries).rewrite(run(beforePushdown, early, rest));
-            return run(fromPushdown, new OfferRows(planning.offering("rows")).rewrite(late), rest);
+            return run(fromPushdown, new OfferRows(planning.offering(new Offer.Rows())).rewrite(late), rest);
         });
+    }
+
+    private boolean takesOffers(CatalogHandle catalog) {
+        if (sessionProperties
+                .getConnectorSessionPropertyMetadata(catalog, Protocol.OFFER_PROPERTY)
+                .isEmpty()) {
+            return false;
+        }
+        boolean compatible = sessionProperties
+                .getConnectorSessionPropertyMetadata(catalog, Protocol.VERSION_PROPERTY)
+                .filter(version -> Objects.equals(version.getDefaultValue(), Protocol.VERSION))
+                .isPresent();
+        if (!compatible && mismatched.add(catalog)) {
+            LOG.error("Catalog %s gets no offers, because %s", catalog.getCatalogName(), Protocol.MISMATCH);
+        }
+        return compatible;
     }
 
     private static PlanNode run(List<PlanOptimizer> optimizers, PlanNode plan, Context context) {

@@ -11,7 +11,10 @@ import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 
-/** Lets a {@link SingleSplitPlan} send its rows to the client from the task that reads them. Trino would add a task in between. */
+/**
+ * Lets a {@link SingleSplitPlan} send its rows to the client from the task that reads them. Trino would add a task in
+ * between.
+ */
 final class OneFragment implements MethodInterceptor {
     static void install(Binder binder) {
         binder.bindInterceptor(

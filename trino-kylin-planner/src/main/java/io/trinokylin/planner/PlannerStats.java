@@ -9,6 +9,6 @@ public final class PlannerStats {
     @Managed
     @Nested
     public CounterStat getOfferErrors() {
-        return Refused.ERRORS;
+        return RefusedException.ERRORS;
     }
 }

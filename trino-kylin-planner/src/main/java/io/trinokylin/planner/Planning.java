@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import io.trino.Session;
 import io.trino.connector.CatalogHandle;
 import io.trino.metadata.Metadata;
+import io.trino.metadata.TableHandle;
 import io.trino.sql.PlannerContext;
 import io.trino.sql.ir.Expression;
 import io.trino.sql.ir.Reference;
@@ -12,30 +13,30 @@ import io.trino.sql.planner.SymbolAllocator;
 import io.trino.sql.planner.iterative.rule.CanonicalizeExpressionRewriter;
 import io.trino.sql.planner.iterative.rule.SimplifyExpressions;
 import io.trino.sql.planner.iterative.rule.UnwrapCastInComparison;
+import io.trinokylin.offer.Offer;
+import io.trinokylin.offer.Protocol;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
-/** What rewriting one query's plan needs. The catalogs are those that take offers. */
+/**
+ * What rewriting one query's plan needs.
+ *
+ * @param catalogs those that take offers
+ * @param singleSplitAnswers collects the answers that come in one split
+ */
 record Planning(
         PlannerContext context,
         Session session,
         Set<CatalogHandle> catalogs,
         SymbolAllocator symbols,
-        PlanNodeIdAllocator ids) {
-    /** A catalog asks for offers by having this session property. */
-    static final String OFFER = "cube_offer";
+        PlanNodeIdAllocator ids,
+        Set<TableHandle> singleSplitAnswers) {
 
     private static final int MAX_ROUNDS = 4;
 
-    /**
-     * Returns a planning whose session tells the catalogs what is on offer.
-     *
-     * @param what {@code groups} of an aggregation; the groups of any {@code part} of its rows; only its {@code top N} groups by its one aggregate;
-     *     {@code rows}, where
-     *     the keys are the columns and nothing is grouped; or {@code none}
-     */
-    Planning offering(String what) {
+    /** Returns a planning whose session tells the catalogs what its calls mean. */
+    Planning offering(Offer offer) {
         Map<String, Map<String, String>> properties = new HashMap<>(session.getCatalogProperties());
         for (CatalogHandle catalog : catalogs) {
             String name = catalog.getCatalogName().toString();
@@ -43,11 +44,16 @@ record Planning(
                     name,
                     ImmutableMap.<String, String>builder()
                             .putAll(session.getCatalogProperties(name))
-                            .put(OFFER, what)
+                            .put(Protocol.OFFER_PROPERTY, offer.encode())
                             .buildKeepingLast());
         }
         return new Planning(
-                context, session.withProperties(session.getSystemProperties(), properties), catalogs, symbols, ids);
+                context,
+                session.withProperties(session.getSystemProperties(), properties),
+                catalogs,
+                symbols,
+                ids,
+                singleSplitAnswers);
     }
 
     Metadata metadata() {

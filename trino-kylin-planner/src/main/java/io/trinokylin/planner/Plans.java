@@ -81,7 +81,8 @@ record Plans(Planning planning) {
         };
     }
 
-    PlanNode aggregate(PlanNode source, Map<Symbol, Expression> keys, Map<Symbol, Question.Aggregate> aggregates) {
+    PlanNode aggregate(
+            PlanNode source, Map<Symbol, Expression> keys, Map<Symbol, AggregationRequest.Aggregate> aggregates) {
         Map<Symbol, Expression> inputs = new LinkedHashMap<>(keys);
         Function<Expression, Symbol> input = expression -> {
             Symbol symbol = planning.symbols().newSymbol(expression);

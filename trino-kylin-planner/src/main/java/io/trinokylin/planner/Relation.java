@@ -29,7 +29,8 @@ record Relation(Tree tree, List<Expression> filters, Function<Symbol, Expression
     /**
      * A table.
      *
-     * @param distinct whether a DISTINCT was left out above it, which is right only if no row is joined to two of its rows
+     * @param distinct whether a DISTINCT was left out above it, which is right only if no row is joined to two of its
+     *     rows
      */
     record Scan(TableScanNode node, boolean distinct) implements Tree {}
 
@@ -55,8 +56,10 @@ record Relation(Tree tree, List<Expression> filters, Function<Symbol, Expression
 
     /** Refuses an expression that inlining has made huge, or whose parts must not be evaluated twice. */
     static Expression checked(Expression inlined) {
-        Refused.unless(IrUtils.preOrder(inlined).limit(MAX_EXPRESSION_SIZE).count() < MAX_EXPRESSION_SIZE
-                && DeterminismEvaluator.isDeterministic(inlined));
+        RefusedException.unless(
+                IrUtils.preOrder(inlined).limit(MAX_EXPRESSION_SIZE).count() < MAX_EXPRESSION_SIZE,
+                "an expression is too large");
+        RefusedException.unless(DeterminismEvaluator.isDeterministic(inlined), "an expression is not deterministic");
         return inlined;
     }
 

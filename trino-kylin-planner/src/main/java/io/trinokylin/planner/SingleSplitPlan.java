@@ -41,9 +41,10 @@ final class SingleSplitPlan {
 
     /** Refuses a plan of any other shape. */
     static PlanNode of(Planning planning, PlanNode plan) {
-        if (!(plan instanceof OutputNode output)
+        if (planning.singleSplitAnswers().isEmpty()
+                || !(plan instanceof OutputNode output)
                 || SystemSessionProperties.getRetryPolicy(planning.session()) != RetryPolicy.NONE) {
-            throw new Refused();
+            throw new RefusedException("it is no query on one split");
         }
         List<Symbol> columns = output.getOutputSymbols();
         PlanNode node = output.getSource();
@@ -68,8 +69,8 @@ final class SingleSplitPlan {
         Relation relation = new Flattener(planning, false).flatten(node);
         if (!(relation.tree() instanceof Relation.Scan(TableScanNode scan, boolean distinct))
                 || distinct
-                || !isOneSplit(planning, scan)) {
-            throw new Refused();
+                || !planning.singleSplitAnswers().contains(scan.getTable())) {
+            throw new RefusedException("it does more than filter, compute and sort one answer");
         }
         Map<Symbol, Expression> needed = Maps.toMap(
                 Iterables.concat(columns, order.map(OrderingScheme::orderBy).orElse(List.of())),
@@ -90,14 +91,5 @@ final class SingleSplitPlan {
             rows = limit.get().replaceChildren(List.of(rows));
         }
         return new OutputNode(MARK, rows, output.getColumnNames(), columns);
-    }
-
-    /** During an offer, a connector says so with a partitioning that has a single node. */
-    private static boolean isOneSplit(Planning planning, TableScanNode scan) {
-        return planning.metadata()
-                .getTableProperties(planning.session(), scan.getTable())
-                .getTablePartitioning()
-                .filter(partitioning -> partitioning.partitioningHandle().isSingleNode())
-                .isPresent();
     }
 }

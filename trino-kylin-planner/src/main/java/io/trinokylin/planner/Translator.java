@@ -12,6 +12,7 @@ import io.trino.sql.ir.ExpressionTreeRewriter;
 import io.trino.sql.ir.IrExpressions;
 import io.trino.sql.planner.ConnectorExpressionTranslator;
 import io.trino.sql.planner.Symbol;
+import io.trinokylin.offer.Functions;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -19,8 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Translates expressions for a connector. A CASE, which Trino would hand over in pieces, becomes one call. */
 final class Translator extends ExpressionRewriter<Boolean> {
-    /** Its arguments are conditions and results in turn, then the default. */
-    private static final FunctionName CASE = new FunctionName("$case");
+    private static final FunctionName CASE = new FunctionName(Functions.CASE);
 
     private final Planning planning;
     private final Map<String, ConnectorExpression> cases = new HashMap<>();
@@ -32,7 +32,7 @@ final class Translator extends ExpressionRewriter<Boolean> {
     ConnectorExpression translate(Expression expression) {
         Expression withoutCases = ExpressionTreeRewriter.rewriteWith(this, Lowering.lower(expression), true);
         return restore(ConnectorExpressionTranslator.translate(planning.session(), withoutCases)
-                .orElseThrow(Refused::new));
+                .orElseThrow(() -> new RefusedException("Trino cannot hand one of its expressions to a connector")));
     }
 
     @Override

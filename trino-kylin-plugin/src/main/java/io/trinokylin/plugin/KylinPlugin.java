@@ -5,6 +5,7 @@ import io.trino.spi.connector.ConnectorFactory;
 import io.trinokylin.plugin.function.DecimalAverage;
 import io.trinokylin.plugin.function.IntersectCount;
 import io.trinokylin.plugin.function.SketchFunctions;
+import io.trinokylin.plugin.hive.KylinConnectorFactory;
 import java.util.List;
 import java.util.Set;
 

@@ -1,4 +1,4 @@
-/** The kylin connector: Hive's, wrapped whole. The classes here only route each call to Hive or to a feature's package. */
+/** The plugin's entry point. See docs/architecture.md for a map of its packages. */
 @NullMarked
 package io.trinokylin.plugin;
 

@@ -1,11 +1,11 @@
 package io.trinokylin.builder.cli;
 
 import io.trinokylin.builder.model.ModelService;
+import io.trinokylin.builder.yaml.YamlValue;
 import io.trinokylin.store.BadInputException;
-import io.trinokylin.store.listing.Listing;
 import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Model;
-import io.trinokylin.store.yaml.YamlValue;
+import io.trinokylin.store.report.Report;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -40,7 +40,7 @@ final class ApplyCommand extends JsonCommand {
         Model model = change.model();
         if (json) {
             return print(
-                    Listing.<Cube>of()
+                    Report.<Cube>of()
                             .text("model", _ -> model.name())
                             .text("cube", Cube::name)
                             .number("cuboids", cube -> cube.cuboids().size()),

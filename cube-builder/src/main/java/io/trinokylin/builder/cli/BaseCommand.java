@@ -1,6 +1,6 @@
 package io.trinokylin.builder.cli;
 
-import io.trinokylin.builder.Workspace;
+import io.trinokylin.builder.workspace.Workspace;
 import io.trinokylin.store.db.Store;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;

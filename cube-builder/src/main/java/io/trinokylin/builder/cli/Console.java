@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
 import io.trinokylin.builder.Progress;
+import io.trinokylin.builder.TextFiles;
 import io.trinokylin.builder.trino.Result;
-import io.trinokylin.store.TextFiles;
-import io.trinokylin.store.listing.Listing;
+import io.trinokylin.store.report.Report;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -40,7 +40,7 @@ record Console(PrintWriter out, PrintWriter err) {
         err.println(text);
     }
 
-    <T> void print(Listing<T> listing, List<T> items, boolean json) {
+    <T> void print(Report<T> listing, List<T> items, boolean json) {
         print(new Result(listing.names(), listing.rows(items)), json, "");
     }
 

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.trinokylin.builder.FailedException;
-import io.trinokylin.builder.Workspace;
 import io.trinokylin.builder.home.Home;
 import io.trinokylin.builder.model.Names;
 import io.trinokylin.builder.trino.QueryException;
+import io.trinokylin.builder.workspace.Workspace;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.db.Projects;
 import io.trinokylin.store.db.StoreException;
@@ -64,7 +64,7 @@ import picocli.CommandLine.Option;
             JobCommands.Discard.class,
             StoreCommands.Gc.class,
             StoreCommands.Projects.class,
-            StoreCommands.Settings.class,
+            StoreCommands.SettingsCommand.class,
             StoreCommands.Migrate.class
         })
 public final class CubeBuilder {

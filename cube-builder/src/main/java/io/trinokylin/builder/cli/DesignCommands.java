@@ -12,11 +12,12 @@ import io.trinokylin.builder.model.Names;
 import io.trinokylin.builder.recommend.Recommendation;
 import io.trinokylin.builder.recommend.Recommender;
 import io.trinokylin.builder.recommend.Workloads;
+import io.trinokylin.builder.settings.Settings;
+import io.trinokylin.builder.yaml.YamlValue;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.db.SavedModel;
-import io.trinokylin.store.listing.Listing;
 import io.trinokylin.store.model.Model;
-import io.trinokylin.store.yaml.YamlValue;
+import io.trinokylin.store.report.Report;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -81,7 +82,7 @@ final class DesignCommands {
                     workspace().trino(),
                     workspace().profiler(),
                     checked,
-                    store().projects().settings(workspace().project()));
+                    Settings.of(store(), workspace().project()));
             if (json) {
                 print(Finding.LISTING, findings);
             } else {
@@ -89,7 +90,7 @@ final class DesignCommands {
                         .filter(finding -> finding.size().isPresent())
                         .toList();
                 print(
-                        Listing.<Finding>of()
+                        Report.<Finding>of()
                                 .text("cube", Finding::subject)
                                 .number(
                                         "rows",
@@ -176,7 +177,7 @@ final class DesignCommands {
             }
             if (json) {
                 print(
-                        Listing.<Recommendation.Verdict>of()
+                        Report.<Recommendation.Verdict>of()
                                 .text("query", Recommendation.Verdict::query)
                                 .number("count", Recommendation.Verdict::count)
                                 .optional("file", verdict -> verdict.model().map(files::get))

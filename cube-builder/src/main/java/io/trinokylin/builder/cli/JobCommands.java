@@ -1,9 +1,9 @@
 package io.trinokylin.builder.cli;
 
 import io.trinokylin.builder.Progress;
+import io.trinokylin.builder.settings.Setting;
 import io.trinokylin.store.job.Job;
-import io.trinokylin.store.listing.Listings;
-import io.trinokylin.store.settings.Setting;
+import io.trinokylin.store.report.Reports;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -25,9 +25,9 @@ final class JobCommands {
         @Override
         public Integer call() {
             return id == null
-                    ? print(Listings.JOBS, store().jobs().list(workspace().project(), Setting.positive(limit)))
+                    ? print(Reports.JOBS, store().jobs().list(workspace().project(), Setting.positive(limit)))
                     : print(
-                            Listings.STEPS,
+                            Reports.STEPS,
                             store().steps().list(store().jobs().get(id).id()));
         }
     }
@@ -45,7 +45,7 @@ final class JobCommands {
         @Override
         public final Integer call() {
             Job job = store().jobs().get(id);
-            return dryRun ? print(Listings.JOBS, List.of(job)) : act(job);
+            return dryRun ? print(Reports.JOBS, List.of(job)) : act(job);
         }
     }
 
@@ -69,7 +69,7 @@ final class JobCommands {
     static final class Discard extends OneJob {
         @Override
         int act(Job job) {
-            return print(Listings.JOBS, List.of(workspace().jobs().discard(job.id())));
+            return print(Reports.JOBS, List.of(workspace().jobs().discard(job.id())));
         }
     }
 }

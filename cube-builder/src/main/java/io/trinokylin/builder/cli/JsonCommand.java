@@ -5,8 +5,8 @@ import static java.util.Locale.ENGLISH;
 import io.trinokylin.store.job.Job;
 import io.trinokylin.store.job.JobStatus;
 import io.trinokylin.store.job.JobStep;
-import io.trinokylin.store.listing.Listing;
-import io.trinokylin.store.listing.Listings;
+import io.trinokylin.store.report.Report;
+import io.trinokylin.store.report.Reports;
 import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine.Option;
@@ -16,7 +16,7 @@ abstract class JsonCommand extends BaseCommand {
     @Option(names = "--json", description = "Print one JSON array.")
     boolean json;
 
-    final <T> int print(Listing<T> listing, List<T> items) {
+    final <T> int print(Report<T> listing, List<T> items) {
         console().print(listing, items, json);
         return CubeBuilder.DONE;
     }
@@ -24,7 +24,7 @@ abstract class JsonCommand extends BaseCommand {
     /** Prints how jobs ended, and returns the exit status that follows from it. */
     final int report(List<Job> jobs) {
         if (json) {
-            print(Listings.JOBS, jobs);
+            print(Reports.JOBS, jobs);
         }
         for (Job job : jobs) {
             String what = "Job %d, %s of cube %s,"

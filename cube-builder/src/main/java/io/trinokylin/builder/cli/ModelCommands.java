@@ -4,7 +4,7 @@ import static java.util.Locale.ENGLISH;
 
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.db.SavedModel;
-import io.trinokylin.store.listing.Listings;
+import io.trinokylin.store.report.Reports;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,7 +18,7 @@ final class ModelCommands {
     static final class Models extends JsonCommand {
         @Override
         public Integer call() {
-            return print(Listings.MODELS, store().models().list(workspace().project()));
+            return print(Reports.MODELS, store().models().list(workspace().project()));
         }
     }
 
@@ -27,9 +27,9 @@ final class ModelCommands {
         @Override
         public Integer call() {
             return print(
-                    Listings.CUBES,
+                    Reports.CUBES,
                     store().models().cubes(workspace().project()).stream()
-                            .map(cube -> store().segments().of(cube))
+                            .map(cube -> Reports.CubeRow.of(store(), cube))
                             .toList());
         }
     }
@@ -42,8 +42,8 @@ final class ModelCommands {
         @Override
         public Integer call() {
             return print(
-                    Listings.CUBOIDS,
-                    store().segments().of(workspace().cube(cube)).cuboidRows());
+                    Reports.CUBOIDS,
+                    Reports.CubeRow.of(store(), workspace().cube(cube)).cuboidRows());
         }
     }
 
@@ -55,8 +55,7 @@ final class ModelCommands {
         @Override
         public Integer call() {
             return print(
-                    Listings.COLUMNS,
-                    Listings.ColumnRow.of(workspace().cube(cube).cube()));
+                    Reports.COLUMNS, Reports.ColumnRow.of(workspace().cube(cube).cube()));
         }
     }
 
@@ -68,8 +67,8 @@ final class ModelCommands {
         @Override
         public Integer call() {
             return print(
-                    Listings.SEGMENTS,
-                    store().segments().of(workspace().cube(cube)).segmentRows());
+                    Reports.SEGMENTS,
+                    Reports.CubeRow.of(store(), workspace().cube(cube)).segmentRows());
         }
     }
 
@@ -84,8 +83,8 @@ final class ModelCommands {
         @Override
         public Integer call() {
             SavedModel model = store().models().get(workspace().project(), name);
-            List<Listings.CubeRow> cubes = model.cubes().stream()
-                    .map(cube -> store().segments().of(cube))
+            List<Reports.CubeRow> cubes = model.cubes().stream()
+                    .map(cube -> Reports.CubeRow.of(store(), cube))
                     .toList();
             if (!dryRun) {
                 store().models().drop(workspace().project(), model.model().name());
@@ -93,7 +92,7 @@ final class ModelCommands {
                         .note("Dropped model %s, with these cubes:"
                                 .formatted(model.model().name()));
             }
-            return print(Listings.CUBES, cubes);
+            return print(Reports.CUBES, cubes);
         }
     }
 
@@ -109,9 +108,9 @@ final class ModelCommands {
                     .orElseGet(() -> List.of(workspace().cube(name)));
             cubes.forEach(cube -> store().models().setOnline(cube, online));
             return print(
-                    Listings.CUBES,
+                    Reports.CUBES,
                     cubes.stream()
-                            .map(cube -> store().segments().of(workspace().cube(cube.name())))
+                            .map(cube -> Reports.CubeRow.of(store(), workspace().cube(cube.name())))
                             .toList());
         }
     }

@@ -1,7 +1,7 @@
 package io.trinokylin.builder.cli;
 
+import io.trinokylin.builder.settings.Setting;
 import io.trinokylin.store.job.JobRequest;
-import io.trinokylin.store.settings.Setting;
 import io.trinokylin.store.time.TimeRange;
 import java.util.ArrayList;
 import java.util.List;

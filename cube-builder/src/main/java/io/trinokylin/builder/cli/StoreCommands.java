@@ -3,10 +3,11 @@ package io.trinokylin.builder.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.trinokylin.builder.FailedException;
+import io.trinokylin.builder.settings.Setting;
+import io.trinokylin.builder.settings.Settings;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.db.Store;
-import io.trinokylin.store.listing.Listing;
-import io.trinokylin.store.settings.Setting;
+import io.trinokylin.store.report.Report;
 import io.trinokylin.store.time.Interval;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,7 +45,7 @@ final class StoreCommands {
                 console().note("Deleted %d directories.".formatted(garbage.size()));
             }
             return json || dryRun
-                    ? print(Listing.<String>of().text("directory", name -> name), garbage)
+                    ? print(Report.<String>of().text("directory", name -> name), garbage)
                     : CubeBuilder.DONE;
         }
     }
@@ -54,13 +55,13 @@ final class StoreCommands {
         @Override
         public Integer call() {
             return print(
-                    Listing.<String>of().text("name", name -> name),
+                    Report.<String>of().text("name", name -> name),
                     store().projects().names());
         }
     }
 
     @Command(name = "settings", description = "Shows the project's settings, after changing any that are given.")
-    static final class Settings extends JsonCommand {
+    static final class SettingsCommand extends JsonCommand {
         @Parameters(paramLabel = "NAME=VALUE", description = "An empty value removes the override.")
         private Map<String, String> changes = new LinkedHashMap<>();
 
@@ -72,10 +73,10 @@ final class StoreCommands {
             String project = allProjects
                     ? io.trinokylin.store.db.Projects.ALL
                     : workspace().project();
-            store().projects().set(project, changes);
-            io.trinokylin.store.settings.Settings settings = store().projects().settings(project);
+            Settings.save(store(), project, changes);
+            Settings settings = Settings.of(store(), project);
             return print(
-                    Listing.<Setting<?>>of()
+                    Report.<Setting<?>>of()
                             .text("name", Setting::name)
                             .text("value", setting -> setting.display(settings.text(setting)))
                             .text("description", Setting::description),

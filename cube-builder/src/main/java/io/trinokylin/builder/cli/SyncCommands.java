@@ -1,9 +1,9 @@
 package io.trinokylin.builder.cli;
 
 import io.trinokylin.builder.FailedException;
-import io.trinokylin.builder.Workspace;
 import io.trinokylin.builder.job.Watcher;
 import io.trinokylin.builder.plan.Planned;
+import io.trinokylin.builder.workspace.Workspace;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.job.JobRequest;
 import io.trinokylin.store.time.Interval;

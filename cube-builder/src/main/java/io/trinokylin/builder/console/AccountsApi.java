@@ -48,7 +48,7 @@ public record AccountsApi(Store store, Users users) {
 
     @GET
     @Path("me")
-    @Needs(Role.QUERY)
+    @RequiresRole(Role.QUERY)
     public Account me(@Context HttpServletRequest request) {
         Users.User user = (Users.User) request.getAttribute(Gate.USER);
         Map<String, Role> roles = new TreeMap<>();
@@ -58,14 +58,14 @@ public record AccountsApi(Store store, Users users) {
 
     @POST
     @Path("projects")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public void createProject(@Nullable Named project) {
         store.projects().create(Failures.required(project, "a body").checked());
     }
 
     @POST
     @Path("users")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public Token addUser(@Nullable Named body) {
         Named user = Failures.required(body, "a body");
         return new Token(users.add(user.checked(), user.administrator().orElse(false)));
@@ -73,21 +73,21 @@ public record AccountsApi(Store store, Users users) {
 
     @POST
     @Path("users/{user}/token")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public Token renewToken(@PathParam("user") String user) {
         return new Token(users.renew(user));
     }
 
     @DELETE
     @Path("users/{user}")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public void removeUser(@PathParam("user") String user) {
         users.remove(user);
     }
 
     @GET
     @Path("projects/{project}/members")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public List<Member> members(@PathParam("project") String project) {
         return users.all().stream()
                 .map(user -> new Member(user.name(), user.administrator(), user.role(project)))
@@ -96,7 +96,7 @@ public record AccountsApi(Store store, Users users) {
 
     @PUT
     @Path("projects/{project}/members/{user}")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public void grant(@PathParam("project") String project, @PathParam("user") String user, @Nullable Grant grant) {
         users.setRole(user, project, Failures.required(grant, "a body").role());
     }

@@ -18,7 +18,7 @@ import io.airlift.json.JsonModule;
 import io.airlift.node.NodeModule;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.trace.Tracer;
-import io.trinokylin.builder.Workspace;
+import io.trinokylin.builder.workspace.Workspace;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.db.Store;
 import jakarta.servlet.Filter;

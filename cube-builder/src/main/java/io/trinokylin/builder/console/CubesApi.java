@@ -6,12 +6,12 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Multiset;
 import io.trinokylin.builder.job.JobService;
 import io.trinokylin.builder.plan.Planned;
+import io.trinokylin.builder.settings.Setting;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.db.Store;
 import io.trinokylin.store.job.JobRequest;
-import io.trinokylin.store.listing.Listings;
 import io.trinokylin.store.log.LoggedQuery;
-import io.trinokylin.store.settings.Setting;
+import io.trinokylin.store.report.Reports;
 import io.trinokylin.store.time.TimeRange;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -53,24 +53,25 @@ public record CubesApi(Store store, JobService jobs) {
             @JsonProperty("segment_size") Optional<String> segmentSize) {}
 
     @GET
-    @Needs(Role.QUERY)
+    @RequiresRole(Role.QUERY)
     public List<Map<String, @Nullable Object>> list(@PathParam("project") String project) {
-        return Listings.CUBES.fieldsOfAll(
-                store.models().cubes(project).stream().map(store.segments()::of).toList());
+        return Reports.CUBES.fieldsOfAll(store.models().cubes(project).stream()
+                .map(each -> Reports.CubeRow.of(store, each))
+                .toList());
     }
 
     @GET
     @Path("{cube}")
-    @Needs(Role.QUERY)
+    @RequiresRole(Role.QUERY)
     public Detail get(@PathParam("project") String project, @PathParam("cube") String name) {
         SavedCube cube = store.models().cube(project, name);
-        Listings.CubeRow row = store.segments().of(cube);
+        Reports.CubeRow row = Reports.CubeRow.of(store, cube);
         Multiset<LoggedQuery.Read> reads = LoggedQuery.reads(store.queryLog().list());
         return new Detail(
-                Listings.CUBES.fieldsOf(row),
+                Reports.CUBES.fieldsOf(row),
                 cube.online(),
-                Listings.SEGMENTS.fieldsOfAll(row.segmentRows()),
-                Listings.CUBOIDS
+                Reports.SEGMENTS.fieldsOfAll(row.segmentRows()),
+                Reports.CUBOIDS
                         .number(
                                 "queries",
                                 cuboid -> reads.count(new LoggedQuery.Read(
@@ -78,17 +79,17 @@ public record CubesApi(Store store, JobService jobs) {
                         .fieldsOfAll(row.cuboidRows()),
                 row.segmentRows().stream()
                         .collect(toImmutableMap(
-                                Listings.SegmentRow::shortId,
+                                Reports.SegmentRow::shortId,
                                 segment -> segment.segment().cuboids().stream()
                                         .map(table -> cube.cuboidOf(table).id())
                                         .toList(),
                                 (first, _) -> first)),
-                Listings.COLUMNS.fieldsOfAll(Listings.ColumnRow.of(cube.cube())));
+                Reports.COLUMNS.fieldsOfAll(Reports.ColumnRow.of(cube.cube())));
     }
 
     @GET
     @Path("{cube}/stale")
-    @Needs(Role.QUERY)
+    @RequiresRole(Role.QUERY)
     public List<Map<String, @Nullable Object>> stale(
             @PathParam("project") String project, @PathParam("cube") String name) {
         return Planned.LISTING.fieldsOfAll(jobs.stale(store.models().cube(project, name)));
@@ -96,7 +97,7 @@ public record CubesApi(Store store, JobService jobs) {
 
     @PUT
     @Path("{cube}/state")
-    @Needs(Role.MANAGEMENT)
+    @RequiresRole(Role.MANAGEMENT)
     public void setState(@PathParam("project") String project, @PathParam("cube") String name, @Nullable State state) {
         store.models()
                 .setOnline(
@@ -107,7 +108,7 @@ public record CubesApi(Store store, JobService jobs) {
     /** Returns the job that was queued, or none if there is nothing to do. */
     @POST
     @Path("{cube}/jobs")
-    @Needs(Role.OPERATION)
+    @RequiresRole(Role.OPERATION)
     public List<Map<String, @Nullable Object>> submit(
             @PathParam("project") String project, @PathParam("cube") String name, @Nullable Order body) {
         Order order = Failures.required(body, "a body");
@@ -119,7 +120,7 @@ public record CubesApi(Store store, JobService jobs) {
                 order.segmentSize()
                         .map(size -> Map.of(Setting.SEGMENT_SIZE.name(), Setting.SEGMENT_SIZE.check(size)))
                         .orElse(Map.of()));
-        return Listings.JOBS.fieldsOfAll(jobs.submit(store.models().cube(project, name), request).stream()
+        return Reports.JOBS.fieldsOfAll(jobs.submit(store.models().cube(project, name), request).stream()
                 .toList());
     }
 }

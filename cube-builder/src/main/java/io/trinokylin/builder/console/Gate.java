@@ -14,7 +14,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Stands before everything that the server sends. It keeps other sites out, and lets no call of the API in without a login. */
+/**
+ * Stands before everything that the server sends. It keeps other sites out, and lets no call of the API in without a
+ * login.
+ */
 final class Gate extends HttpFilter {
     static final String USER = Users.User.class.getName();
 

@@ -2,7 +2,7 @@ package io.trinokylin.builder.console;
 
 import io.trinokylin.builder.job.JobService;
 import io.trinokylin.store.db.Store;
-import io.trinokylin.store.listing.Listings;
+import io.trinokylin.store.report.Reports;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.NotFoundException;
 import jakarta.ws.rs.POST;
@@ -21,30 +21,30 @@ public record JobsApi(Store store, JobService jobs) {
     private static final int LISTED = 100;
 
     @GET
-    @Needs(Role.QUERY)
+    @RequiresRole(Role.QUERY)
     public List<Map<String, @Nullable Object>> list(@PathParam("project") String project) {
-        return Listings.JOBS.fieldsOfAll(store.jobs().list(project, LISTED).reversed());
+        return Reports.JOBS.fieldsOfAll(store.jobs().list(project, LISTED).reversed());
     }
 
     @GET
     @Path("{job}/steps")
-    @Needs(Role.QUERY)
+    @RequiresRole(Role.QUERY)
     public List<Map<String, @Nullable Object>> steps(@PathParam("project") String project, @PathParam("job") long id) {
-        return Listings.STEPS.fieldsOfAll(store.steps().list(own(project, id)));
+        return Reports.STEPS.fieldsOfAll(store.steps().list(own(project, id)));
     }
 
     @POST
     @Path("{job}/resume")
-    @Needs(Role.OPERATION)
+    @RequiresRole(Role.OPERATION)
     public Map<String, @Nullable Object> resume(@PathParam("project") String project, @PathParam("job") long id) {
-        return Listings.JOBS.fieldsOf(store.jobs().resume(own(project, id)));
+        return Reports.JOBS.fieldsOf(store.jobs().resume(own(project, id)));
     }
 
     @POST
     @Path("{job}/discard")
-    @Needs(Role.OPERATION)
+    @RequiresRole(Role.OPERATION)
     public Map<String, @Nullable Object> discard(@PathParam("project") String project, @PathParam("job") long id) {
-        return Listings.JOBS.fieldsOf(jobs.discard(own(project, id)));
+        return Reports.JOBS.fieldsOf(jobs.discard(own(project, id)));
     }
 
     /** Ids run across all projects, and a role holds in one. */

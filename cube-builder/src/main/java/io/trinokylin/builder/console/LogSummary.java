@@ -26,7 +26,10 @@ public record LogSummary(Period total, List<Period> periods, List<Miss> misses) 
     private static final int PERIODS = 60;
     private static final int MISSES = 20;
 
-    /** Queries from a time in epoch milliseconds on, with the median times of those that cubes answered alone and of the others. */
+    /**
+     * Queries from a time in epoch milliseconds on, with the median times of those that cubes answered alone and of the
+     * others.
+     */
     public record Period(
             long start,
             int queries,

@@ -2,14 +2,15 @@ package io.trinokylin.builder.console;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 
-import io.trinokylin.builder.Workspace;
 import io.trinokylin.builder.design.Finding;
 import io.trinokylin.builder.design.ModelCheck;
 import io.trinokylin.builder.model.ModelService;
+import io.trinokylin.builder.settings.Settings;
+import io.trinokylin.builder.workspace.Workspace;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.db.SavedModel;
-import io.trinokylin.store.listing.Listings;
 import io.trinokylin.store.model.Cube;
+import io.trinokylin.store.report.Reports;
 import jakarta.ws.rs.ClientErrorException;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
@@ -50,14 +51,14 @@ public record ModelsApi(Workspace workspace) {
     public record Checked(List<Problem> problems, Map<String, Integer> cuboids, List<String> retired) {}
 
     @GET
-    @Needs(Role.QUERY)
+    @RequiresRole(Role.QUERY)
     public List<Map<String, @Nullable Object>> list(@PathParam("project") String project) {
-        return Listings.MODELS.fieldsOfAll(workspace.store().models().list(project));
+        return Reports.MODELS.fieldsOfAll(workspace.store().models().list(project));
     }
 
     @GET
     @Path("{model}")
-    @Needs(Role.QUERY)
+    @RequiresRole(Role.QUERY)
     public Text get(@PathParam("project") String project, @PathParam("model") String name) {
         SavedModel saved = workspace.store().models().get(project, name);
         return new Text(saved.source(), Optional.of(saved.version()), Optional.empty());
@@ -65,7 +66,7 @@ public record ModelsApi(Workspace workspace) {
 
     @PUT
     @Path("{model}")
-    @Needs(Role.MANAGEMENT)
+    @RequiresRole(Role.MANAGEMENT)
     public Text save(@PathParam("project") String project, @PathParam("model") String name, @Nullable Text body) {
         Text text = Failures.required(body, "a body");
         ModelService.Change change = read(project, name, text);
@@ -90,7 +91,7 @@ public record ModelsApi(Workspace workspace) {
 
     @DELETE
     @Path("{model}")
-    @Needs(Role.MANAGEMENT)
+    @RequiresRole(Role.MANAGEMENT)
     public void drop(@PathParam("project") String project, @PathParam("model") String name) {
         workspace
                 .store()
@@ -102,7 +103,7 @@ public record ModelsApi(Workspace workspace) {
 
     @POST
     @Path("drafts/check")
-    @Needs(Role.MANAGEMENT)
+    @RequiresRole(Role.MANAGEMENT)
     public Checked check(@PathParam("project") String project, @Nullable Text text) {
         try {
             ModelService.Change change = read(project, "", text);
@@ -126,13 +127,13 @@ public record ModelsApi(Workspace workspace) {
 
     @POST
     @Path("drafts/estimate")
-    @Needs(Role.MANAGEMENT)
+    @RequiresRole(Role.MANAGEMENT)
     public List<Map<String, @Nullable Object>> estimate(@PathParam("project") String project, @Nullable Text text) {
         return Finding.LISTING.fieldsOfAll(ModelCheck.run(
                 workspace.trino(),
                 workspace.profiler(),
                 read(project, "model", text).model(),
-                workspace.store().projects().settings(project)));
+                Settings.of(workspace.store(), project)));
     }
 
     private ModelService.Change read(String project, String fileName, @Nullable Text text) {

@@ -1,8 +1,8 @@
 package io.trinokylin.builder.console;
 
-import io.trinokylin.builder.Workspace;
 import io.trinokylin.builder.recommend.Recommendation;
 import io.trinokylin.builder.trino.Explanation;
+import io.trinokylin.builder.workspace.Workspace;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -22,7 +22,7 @@ public record QueriesApi(Workspace workspace) {
     public record Advice(List<String> summary, List<Recommendation.Proposal> models) {}
 
     @GET
-    @Needs(Role.QUERY)
+    @RequiresRole(Role.QUERY)
     public LogSummary summary(@PathParam("project") String project) {
         return LogSummary.of(
                 workspace.store().queryLog().list(workspace.store().models().list(project)));
@@ -30,7 +30,7 @@ public record QueriesApi(Workspace workspace) {
 
     @POST
     @Path("explain")
-    @Needs(Role.QUERY)
+    @RequiresRole(Role.QUERY)
     public Explanation explain(@Nullable Question body) {
         Question question = Failures.required(body, "a body");
         return Explanation.of(
@@ -41,7 +41,7 @@ public record QueriesApi(Workspace workspace) {
 
     @POST
     @Path("recommend")
-    @Needs(Role.MANAGEMENT)
+    @RequiresRole(Role.MANAGEMENT)
     public Advice recommend(@PathParam("project") String project) {
         Recommendation found = workspace.recommender(project).forLog(Optional.empty());
         return new Advice(found.summary(), found.models());

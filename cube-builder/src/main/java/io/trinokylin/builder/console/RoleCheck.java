@@ -12,7 +12,7 @@ import jakarta.ws.rs.container.ResourceInfo;
 import jakarta.ws.rs.core.FeatureContext;
 import java.util.Optional;
 
-/** Enforces {@link Needs}. A call without it is for administrators. */
+/** Enforces {@link RequiresRole}. A call without it is for administrators. */
 public final class RoleCheck implements DynamicFeature {
     private final Store store;
 
@@ -22,8 +22,8 @@ public final class RoleCheck implements DynamicFeature {
 
     @Override
     public void configure(ResourceInfo resource, FeatureContext context) {
-        Optional<Role> needed = Optional.ofNullable(resource.getResourceMethod().getAnnotation(Needs.class))
-                .map(Needs::value);
+        Optional<Role> needed = Optional.ofNullable(resource.getResourceMethod().getAnnotation(RequiresRole.class))
+                .map(RequiresRole::value);
         context.register((ContainerRequestFilter) request -> check(request, needed));
     }
 

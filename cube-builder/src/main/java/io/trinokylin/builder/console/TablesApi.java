@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 @Produces(MediaType.APPLICATION_JSON)
 public record TablesApi(Profiler profiler) {
     @GET
-    @Needs(Role.MANAGEMENT)
+    @RequiresRole(Role.MANAGEMENT)
     public List<Map<String, @Nullable Object>> list(@QueryParam("schema") @Nullable String schema) {
         return Profiler.TABLES.fieldsOfAll(profiler.tables(Optional.ofNullable(schema)));
     }
 
     @GET
     @Path("columns")
-    @Needs(Role.MANAGEMENT)
+    @RequiresRole(Role.MANAGEMENT)
     public List<Map<String, String>> columns(@QueryParam("table") @Nullable String table) {
         return profiler.types(name(table)).entrySet().stream()
                 .map(column -> Map.of("name", column.getKey(), "type", column.getValue()))
@@ -34,7 +34,7 @@ public record TablesApi(Profiler profiler) {
 
     @GET
     @Path("profile")
-    @Needs(Role.MANAGEMENT)
+    @RequiresRole(Role.MANAGEMENT)
     public List<Map<String, @Nullable Object>> profile(@QueryParam("table") @Nullable String table) {
         return Profiler.COLUMNS.fieldsOfAll(profiler.describe(name(table)));
     }

@@ -20,7 +20,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The console's users, in a file of the home that only its owner can read. It holds digests of their tokens, never the tokens. */
+/**
+ * The console's users, in a file of the home that only its owner can read. It holds digests of their tokens, never the
+ * tokens.
+ */
 public final class Users {
     private static final String FIRST = "admin";
     private static final JsonCodec<List<User>> CODEC = listJsonCodec(User.class);

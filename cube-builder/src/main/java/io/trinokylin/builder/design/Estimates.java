@@ -1,15 +1,15 @@
 package io.trinokylin.builder.design;
 
 import io.trinokylin.builder.trino.Trino;
-import io.trinokylin.store.lattice.ReadCost;
-import io.trinokylin.store.measure.State;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Cuboid;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
-import io.trinokylin.store.model.NamedFormula;
+import io.trinokylin.store.model.NamedExpression;
+import io.trinokylin.store.model.State;
 import io.trinokylin.store.model.TableName;
+import io.trinokylin.store.segment.ReadCost;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -34,11 +34,11 @@ public final class Estimates {
             Map<String, String> selected = new TreeMap<>();
             for (Cube cube : model.cubes()) {
                 Stream.concat(
-                                cube.dimensions().stream().map(NamedFormula::formula),
+                                cube.dimensions().stream().map(NamedExpression::expression),
                                 cube.states().stream()
                                         .filter(state -> state.kind().isLarge())
                                         .map(state -> state.arguments().getLast()))
-                        .forEach(formula -> selected.put(formula.id(), formula.sql()));
+                        .forEach(expression -> selected.put(expression.id(), expression.sql()));
             }
             StringBuilder joined = new StringBuilder("(SELECT %s FROM %s)"
                     .formatted(Column.aliases(model.columns(model.factAlias()), Column::name), FACT));

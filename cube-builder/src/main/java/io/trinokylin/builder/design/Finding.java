@@ -2,7 +2,7 @@ package io.trinokylin.builder.design;
 
 import static java.util.Locale.ENGLISH;
 
-import io.trinokylin.store.listing.Listing;
+import io.trinokylin.store.report.Report;
 import java.util.Optional;
 
 /**
@@ -20,7 +20,7 @@ public record Finding(Kind kind, String subject, String message, Optional<Estima
         CUBOID
     }
 
-    public static final Listing<Finding> LISTING = Listing.<Finding>of()
+    public static final Report<Finding> LISTING = Report.<Finding>of()
             .text("kind", finding -> finding.kind().name().toLowerCase(ENGLISH))
             .text("subject", Finding::subject)
             .optionalNumber("rows", finding -> finding.size().map(Estimates.Size::rows))

@@ -26,8 +26,9 @@ record Frequencies(int distinct, int once, int twice, int thrice) {
     }
 
     /**
-     * Returns how many values all the rows have, given the share of them that was sampled. It fits Fisher's model of unseen species, in
-     * which the values' rates follow a gamma distribution, and assumes equal rates unless the sample clearly shows skew.
+     * Returns how many values all the rows have, given the share of them that was sampled. It fits Fisher's model of
+     * unseen species, in which the values' rates follow a gamma distribution, and assumes equal rates unless the sample
+     * clearly shows skew.
      */
     double extrapolate(double share) {
         double more = 1 / share - 1;

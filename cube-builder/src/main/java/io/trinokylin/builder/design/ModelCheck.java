@@ -8,6 +8,8 @@ import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.FormatMethod;
 import com.google.errorprone.annotations.FormatString;
 import io.airlift.units.DataSize;
+import io.trinokylin.builder.settings.Setting;
+import io.trinokylin.builder.settings.Settings;
 import io.trinokylin.builder.source.DuplicateKeys;
 import io.trinokylin.builder.source.TableInfo;
 import io.trinokylin.builder.source.TrinoSources;
@@ -16,11 +18,9 @@ import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Cuboid;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
-import io.trinokylin.store.model.NamedFormula;
-import io.trinokylin.store.settings.Setting;
-import io.trinokylin.store.settings.Settings;
+import io.trinokylin.store.model.NamedExpression;
+import io.trinokylin.store.model.TimeAxis;
 import io.trinokylin.store.task.Task;
-import io.trinokylin.store.time.TimeAxis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -139,14 +139,14 @@ public final class ModelCheck {
                     DataSize.succinctBytes(total),
                     DataSize.succinctBytes(source));
         }
-        List<NamedFormula> dimensions = cube.dimensions().stream()
+        List<NamedExpression> dimensions = cube.dimensions().stream()
                 .filter(dimension -> !cube.extended().containsKey(id(dimension))
                         && cube.cuboids().stream()
                                 .anyMatch(cuboid ->
                                         !cuboid.index() && cuboid.dimensions().contains(id(dimension))))
                 .sorted(comparingDouble(dimension -> estimates.cardinality(id(dimension))))
                 .toList();
-        for (NamedFormula dimension : dimensions) {
+        for (NamedExpression dimension : dimensions) {
             double values = estimates.cardinality(id(dimension));
             if (values > Math.min(MANY_VALUES, Math.max(1000, estimates.sourceRows() / 5))) {
                 add(
@@ -158,7 +158,7 @@ public final class ModelCheck {
                         estimates.sourceRows());
             }
         }
-        List<NamedFormula> tiny = dimensions.stream()
+        List<NamedExpression> tiny = dimensions.stream()
                 .filter(dimension -> estimates.cardinality(id(dimension)) <= FEW_VALUES)
                 .toList();
         if (tiny.size() > 1) {
@@ -171,10 +171,13 @@ public final class ModelCheck {
         dependencies(cube, dimensions);
     }
 
-    /** Of dimensions in order of cardinality, those that determine each other are joint, and chains of the others are hierarchies. */
-    private void dependencies(Cube cube, List<NamedFormula> dimensions) {
+    /**
+     * Of dimensions in order of cardinality, those that determine each other are joint, and chains of the others are
+     * hierarchies.
+     */
+    private void dependencies(Cube cube, List<NamedExpression> dimensions) {
         Sample sample = estimates.sample();
-        List<List<NamedFormula>> joints = chains(
+        List<List<NamedExpression>> joints = chains(
                 dimensions,
                 (last, next) -> sample.determines(id(last), id(next)) && sample.determines(id(next), id(last)));
         advise(
@@ -191,7 +194,7 @@ public final class ModelCheck {
                         (last, next) -> sample.determines(id(next), id(last))));
     }
 
-    private void advise(Cube cube, String reason, String rule, List<List<NamedFormula>> chains) {
+    private void advise(Cube cube, String reason, String rule, List<List<NamedExpression>> chains) {
         List<List<String>> lists = chains.stream()
                 .filter(chain -> chain.size() > 1)
                 .map(ModelCheck::names)
@@ -201,10 +204,10 @@ public final class ModelCheck {
         }
     }
 
-    private static List<List<NamedFormula>> chains(
-            List<NamedFormula> dimensions, BiPredicate<NamedFormula, NamedFormula> follows) {
-        List<List<NamedFormula>> chains = new ArrayList<>();
-        for (NamedFormula next : dimensions) {
+    private static List<List<NamedExpression>> chains(
+            List<NamedExpression> dimensions, BiPredicate<NamedExpression, NamedExpression> follows) {
+        List<List<NamedExpression>> chains = new ArrayList<>();
+        for (NamedExpression next : dimensions) {
             chains.stream()
                     .filter(chain -> follows.test(chain.getLast(), next))
                     .findFirst()
@@ -213,11 +216,11 @@ public final class ModelCheck {
         return chains;
     }
 
-    private static String id(NamedFormula dimension) {
-        return dimension.formula().id();
+    private static String id(NamedExpression dimension) {
+        return dimension.expression().id();
     }
 
-    private static List<String> names(List<NamedFormula> dimensions) {
-        return Lists.transform(dimensions, NamedFormula::name);
+    private static List<String> names(List<NamedExpression> dimensions) {
+        return Lists.transform(dimensions, NamedExpression::name);
     }
 }

@@ -17,9 +17,9 @@ import io.trinokylin.builder.trino.Result;
 import io.trinokylin.builder.trino.Trino;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.Sql;
-import io.trinokylin.store.listing.Listing;
 import io.trinokylin.store.model.Model;
 import io.trinokylin.store.model.TableName;
+import io.trinokylin.store.report.Report;
 import io.trinokylin.store.task.Task;
 import java.time.Duration;
 import java.util.List;
@@ -30,7 +30,10 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Looks at source tables. What takes a scan is remembered for a few minutes, since a designer asks again after each edit. */
+/**
+ * Looks at source tables. What takes a scan is remembered for a few minutes, since a designer asks again after each
+ * edit.
+ */
 public final class Profiler {
     /** A table or a view, with the number of rows that the metastore has recorded, if it has. */
     public record Listed(String schema, String name, boolean view, Optional<Long> rows) {}
@@ -41,13 +44,13 @@ public final class Profiler {
 
     public record TableSize(long rows, long bytes) {}
 
-    public static final Listing<Listed> TABLES = Listing.<Listed>of()
+    public static final Report<Listed> TABLES = Report.<Listed>of()
             .text("schema", Listed::schema)
             .text("name", Listed::name)
             .text("kind", table -> table.view() ? "view" : "table")
             .optionalNumber("rows", Listed::rows);
 
-    public static final Listing<Described> COLUMNS = Listing.<Described>of()
+    public static final Report<Described> COLUMNS = Report.<Described>of()
             .text("name", Described::name)
             .text("type", Described::type)
             .flag("partition_key", Described::partitionKey)
@@ -81,7 +84,9 @@ public final class Profiler {
         }
     }
 
-    /** Lists the tables of one schema with their rows or, since that takes a statement for each, of all schemas without. */
+    /**
+     * Lists the tables of one schema with their rows or, since that takes a statement for each, of all schemas without.
+     */
     public List<Listed> tables(Optional<String> schema) {
         List<List<@Nullable Object>> found = trino.query(
                         Task.NOTHING,
@@ -156,13 +161,11 @@ public final class Profiler {
     }
 
     private TableSize readSize(TableName table) {
-        List<@Nullable Object> row = trino.query(
-                        Task.NOTHING,
-                        "SELECT coalesce(sum(n), 0), coalesce(sum(size), 0) FROM (SELECT count(*) n, \"$file_size\" size FROM %s GROUP BY \"$path\", 2)"
-                                .formatted(table.sql()))
-                .rows()
-                .getFirst();
-        return new TableSize(Long.parseLong(Result.text(row, 0)), Long.parseLong(Result.text(row, 1)));
+        return new TableSize(
+                Long.parseLong(trino.query(Task.NOTHING, "SELECT count(*) FROM " + table.sql())
+                        .texts()
+                        .getFirst()),
+                new TrinoSources(trino).bytes(table));
     }
 
     public Estimates estimates(Model model) {

@@ -116,7 +116,10 @@ final class Sample {
         });
     }
 
-    /** Returns whether each value of one column goes with one value of another, and enough of them repeat for that to mean something. */
+    /**
+     * Returns whether each value of one column goes with one value of another, and enough of them repeat for that to
+     * mean something.
+     */
     boolean determines(String column, String other) {
         Values from = values(column);
         Values to = values(other);

@@ -20,7 +20,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** A real Trino server in a child process, on loopback, with a home's configuration. It stops when this process does. */
+/**
+ * A real Trino server in a child process, on loopback, with a home's configuration. It stops when this process does.
+ */
 public final class EmbeddedTrino implements AutoCloseable {
     private static final Duration START_LIMIT = Duration.ofMinutes(5);
     private static final int LOG_LINES = 25;

@@ -84,7 +84,10 @@ public final class Home {
                 catalogProperty(catalog, "kylin.metadata.password"));
     }
 
-    /** Reads a line of the home's file for the catalog or, if that names no store, of its kylin catalog, or else of any other. */
+    /**
+     * Reads a line of the home's file for the catalog or, if that names no store, of its kylin catalog, or else of any
+     * other.
+     */
     public Optional<String> catalogProperty(String catalog, String name) {
         Path catalogs = resolve("etc/catalog");
         Path file = Stream.concat(

@@ -4,8 +4,8 @@ import io.trinokylin.store.Sql;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.db.Store;
 import io.trinokylin.store.job.Lease;
-import io.trinokylin.store.measure.State;
-import io.trinokylin.store.model.Formula;
+import io.trinokylin.store.model.ModelExpression;
+import io.trinokylin.store.model.State;
 import io.trinokylin.store.segment.StoredTable;
 import io.trinokylin.store.task.Output;
 import io.trinokylin.store.task.Task;
@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Extends a cube's dictionaries with the values that a build is about to count. Segments that are built at the same time
- * take turns here, and the store refuses an extension of anything but the latest dictionary.
+ * Extends a cube's dictionaries with the values that a build is about to count. Segments that are built at the same
+ * time take turns here, and the store refuses an extension of anything but the latest dictionary.
  */
 record CubeDictionaries(Store store, Lease lease, SavedCube cube) {
     private static final int MOST_FILES = 8;
@@ -25,7 +25,7 @@ record CubeDictionaries(Store store, Lease lease, SavedCube cube) {
      *
      * @param from the rows, with the task that lets a statement read them
      */
-    Task.Input cover(Passes passes, Formula encoded, Task reading, String from) {
+    Task.Input cover(Passes passes, ModelExpression encoded, Task reading, String from) {
         Output.Target target = new Output.Target(List.of(encoded.stored(), State.codeOf(encoded)), List.of());
         synchronized (lease) {
             Optional<StoredTable> base = store.dictionaries().find(cube, encoded);

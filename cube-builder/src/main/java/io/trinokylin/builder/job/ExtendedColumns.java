@@ -4,7 +4,7 @@ import io.trinokylin.builder.FailedException;
 import io.trinokylin.builder.trino.Trino;
 import io.trinokylin.store.Sql;
 import io.trinokylin.store.model.Cube;
-import io.trinokylin.store.model.NamedFormula;
+import io.trinokylin.store.model.NamedExpression;
 import io.trinokylin.store.segment.DataFile;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.task.Task;
@@ -18,8 +18,8 @@ final class ExtendedColumns {
 
     static void check(Trino trino, Cube cube, List<Segment> segments) {
         cube.extended().forEach((id, hostId) -> {
-            NamedFormula column = cube.dimension(id).orElseThrow();
-            NamedFormula host = cube.dimension(hostId).orElseThrow();
+            NamedExpression column = cube.dimension(id).orElseThrow();
+            NamedExpression host = cube.dimension(hostId).orElseThrow();
             List<DataFile> files = segments.stream()
                     .flatMap(segment -> segment.smallest(List.of(hostId, id), List.of()).stream())
                     .flatMap(table -> table.files().stream())
@@ -27,7 +27,11 @@ final class ExtendedColumns {
             Task task = Task.NOTHING.reading(Map.of(
                     "pairs",
                     new Task.Input(
-                            List.of(host.formula().stored(), column.formula().stored()), List.of(), files)));
+                            List.of(
+                                    host.expression().stored(),
+                                    column.expression().stored()),
+                            List.of(),
+                            files)));
             String sql =
                     "SELECT %1$s, count(*) FROM (SELECT DISTINCT * FROM %2$s) WHERE %1$s IS NOT NULL GROUP BY 1 HAVING count(*) > 1 LIMIT 1"
                             .formatted(Sql.identifier(hostId), Task.table("pairs"));

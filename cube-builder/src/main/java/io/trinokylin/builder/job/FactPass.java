@@ -12,21 +12,21 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import io.trinokylin.builder.source.ListedFile;
-import io.trinokylin.builder.source.Source;
+import io.trinokylin.builder.source.SourceState;
+import io.trinokylin.builder.source.TimeSql;
 import io.trinokylin.builder.source.TrinoSources;
-import io.trinokylin.store.Sql;
 import io.trinokylin.store.db.SavedCube;
-import io.trinokylin.store.measure.State;
 import io.trinokylin.store.measure.StateKind;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Cuboid;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
+import io.trinokylin.store.model.State;
 import io.trinokylin.store.model.StoredColumn;
 import io.trinokylin.store.segment.Bounds;
 import io.trinokylin.store.segment.Content;
 import io.trinokylin.store.segment.DataFile;
-import io.trinokylin.store.segment.Layout;
+import io.trinokylin.store.segment.SchemaFingerprint;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.segment.SourceFile;
 import io.trinokylin.store.segment.StoredTable;
@@ -42,7 +42,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Reads files of the fact table once, into any number of cuboids. */
-record FactPass(Passes passes, SavedCube cube, Source source, Snapshots snapshots, CubeDictionaries dictionaries) {
+record FactPass(Passes passes, SavedCube cube, SourceState source, Snapshots snapshots, CubeDictionaries dictionaries) {
     /**
      * What was read and written.
      *
@@ -55,7 +55,10 @@ record FactPass(Passes passes, SavedCube cube, Source source, Snapshots snapshot
             Map<String, StoredTable> joinKeys,
             Map<String, Bounds> bounds) {}
 
-    /** Returns the joins for which a segment keeps its distinct foreign keys, which tell whether a change to the lookup concerns it. */
+    /**
+     * Returns the joins for which a segment keeps its distinct foreign keys, which tell whether a change to the lookup
+     * concerns it.
+     */
     static List<Join> tracked(Model model) {
         return model.joins(join -> join.strategy() == Join.Strategy.SNAPSHOT);
     }
@@ -66,10 +69,10 @@ record FactPass(Passes passes, SavedCube cube, Source source, Snapshots snapshot
     }
 
     /** Returns the layout of the fact columns that the cube uses. */
-    Layout layout() {
+    SchemaFingerprint fingerprint() {
         return source.fact()
                 .info()
-                .layout()
+                .fingerprint()
                 .narrow(Lists.transform(
                         cube.model().columns(cube.cube(), cube.model().factAlias()), Column::name));
     }
@@ -80,17 +83,23 @@ record FactPass(Passes passes, SavedCube cube, Source source, Snapshots snapshot
                         "Compare rewritten files of segment " + segment.name(),
                         segment.range(),
                         files,
-                        segment.layout(),
+                        segment.fingerprint(),
                         List.of())
                 .files();
     }
 
     /**
-     * Reads the files' rows in a range or, given none, their undated rows. A file that the model's filter lets Trino skip has no such rows.
+     * Reads the files' rows in a range or, given none, their undated rows. A file that the model's filter lets Trino
+     * skip has no such rows.
      *
-     * @param layout has the columns that make up a file's checksum
+     * @param fingerprint has the columns that make up a file's checksum
      */
-    Read read(String name, Optional<TimeRange> range, List<ListedFile> files, Layout layout, List<Cuboid> cuboids) {
+    Read read(
+            String name,
+            Optional<TimeRange> range,
+            List<ListedFile> files,
+            SchemaFingerprint fingerprint,
+            List<Cuboid> cuboids) {
         Model model = cube.model();
         List<Output.Target> wanted = cuboids.stream().map(cube::target).toList();
         List<Join> tracked = cuboids.isEmpty() ? List.of() : tracked(model);
@@ -107,20 +116,20 @@ record FactPass(Passes passes, SavedCube cube, Source source, Snapshots snapshot
                         first.stream(), tracked.stream().map(FactPass::keysOf))
                 .toList();
         List<Column> checksummed = factColumns().stream()
-                .filter(column -> layout.columns().containsKey(column.name()))
+                .filter(column -> fingerprint.columns().containsKey(column.name()))
                 .sorted(comparing(Column::name))
                 .toList();
         FlatTable flat = flatten(range, files, targets);
-        checksummed.forEach(column -> flat.select(column.formula()));
+        checksummed.forEach(column -> flat.select(column.expression()));
 
         Written written =
                 passes.run(name, directory -> flat.writing(directory, checksummed, staged, targets), flat.sql(), _ -> {
                     TrinoSources sources = new TrinoSources(passes.trino());
-                    sources.checkUnchanged(model.fact(), layout, files);
+                    sources.checkUnchanged(model.fact(), fingerprint, files);
                     model.joins(join -> !join.snapshotted())
                             .forEach(join -> sources.checkUnchanged(
                                     join.table(),
-                                    snapshots.current(join).layout(),
+                                    snapshots.current(join).fingerprint(),
                                     source.lookup(join).files()));
                 });
         Function<Output.Target, StoredTable> table = target -> written.tables().get(targets.indexOf(target));
@@ -168,9 +177,7 @@ record FactPass(Passes passes, SavedCube cube, Source source, Snapshots snapshot
                 model,
                 source.fact().info(),
                 files,
-                straddles
-                        ? model.time().orElseThrow().predicateSql(range, column -> Sql.identifier(column.name()))
-                        : "true");
+                straddles ? TimeSql.onSource(model.time().orElseThrow()).within(range) : "true");
         for (Join join : model.joins(Join::precomputed)) {
             List<DataFile> snapshot = snapshots.current(join).snapshot().files();
             if (isLeftToWriter(join)) {
@@ -184,32 +191,36 @@ record FactPass(Passes passes, SavedCube cube, Source source, Snapshots snapshot
         }
         model.filter().ifPresent(filter -> flat.filter(filter.sql()));
         Stream.concat(
-                        cube.cube().formulas().stream(),
+                        cube.cube().expressions().stream(),
                         model.joins().stream()
                                 .flatMap(join -> join.foreignKey().stream())
-                                .map(Column::formula))
-                .filter(formula -> needed.contains(formula.stored()))
+                                .map(Column::expression))
+                .filter(expression -> needed.contains(expression.stored()))
                 .forEach(flat::select);
         Task reading = flat.reading();
         String rows = flat.from();
         cube.cube().states().stream()
                 .flatMap(state -> state.encoded().stream())
-                .filter(formula -> needed.contains(State.codeOf(formula)))
-                .forEach(formula -> flat.joinDictionary(formula, dictionaries.cover(passes, formula, reading, rows)));
+                .filter(expression -> needed.contains(State.codeOf(expression)))
+                .forEach(expression ->
+                        flat.joinDictionary(expression, dictionaries.cover(passes, expression, reading, rows)));
         return flat;
     }
 
-    /** The writer finds a number in an array much faster than Trino joins, but then no SQL can use the lookup's columns. */
+    /**
+     * The writer finds a number in an array much faster than Trino joins, but then no SQL can use the lookup's columns.
+     */
     private boolean isLeftToWriter(Join join) {
         Model model = cube.model();
         Stream<Column> inSql = Streams.concat(
                 model.filter().stream().flatMap(filter -> filter.columns().stream()),
                 model.joins().stream().filter(other -> !other.equals(join)).flatMap(Join::columns),
                 Stream.concat(
-                                cube.cube().formulas().stream()
-                                        .filter(formula -> formula.asColumn().isEmpty()),
+                                cube.cube().expressions().stream()
+                                        .filter(expression ->
+                                                expression.asColumn().isEmpty()),
                                 cube.cube().states().stream().flatMap(state -> state.encoded().stream()))
-                        .flatMap(formula -> formula.columns().stream()));
+                        .flatMap(expression -> expression.columns().stream()));
         return join.derivable()
                 && join.keys().size() == 1
                 && StateKind.fitsInBitmap(join.primaryKey().getFirst().type())
@@ -218,10 +229,10 @@ record FactPass(Passes passes, SavedCube cube, Source source, Snapshots snapshot
 
     /** Builds a whole segment. */
     Segment build(Optional<TimeRange> range, List<Cuboid> cuboids) {
-        Read read = read("Build segment " + Segment.name(range), range, source.files(range), layout(), cuboids);
+        Read read = read("Build segment " + Segment.name(range), range, source.files(range), fingerprint(), cuboids);
         return Segment.of(
                 range,
-                layout(),
+                fingerprint(),
                 read.files(),
                 cube.model().joins().stream().collect(toImmutableMap(Join::id, snapshots::current)),
                 read.joinKeys(),

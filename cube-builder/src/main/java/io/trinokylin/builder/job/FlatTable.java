@@ -4,11 +4,11 @@ import com.google.common.collect.Lists;
 import io.trinokylin.builder.source.ListedFile;
 import io.trinokylin.builder.source.TableInfo;
 import io.trinokylin.store.Sql;
-import io.trinokylin.store.measure.State;
 import io.trinokylin.store.model.Column;
-import io.trinokylin.store.model.Formula;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
+import io.trinokylin.store.model.ModelExpression;
+import io.trinokylin.store.model.State;
 import io.trinokylin.store.model.StoredColumn;
 import io.trinokylin.store.segment.DataFile;
 import io.trinokylin.store.task.Output;
@@ -21,8 +21,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The SQL for some rows of the fact table, joined and filtered as the model says. The writer fetches a lookup's dimensions from its
- * snapshot, so no text passes a join. It finds the row by the foreign key or, where Trino has to make the join, by its position.
+ * The SQL for some rows of the fact table, joined and filtered as the model says. The writer fetches a lookup's
+ * dimensions from its snapshot, so no text passes a join. It finds the row by the foreign key or, where Trino has to
+ * make the join, by its position.
  */
 final class FlatTable {
     private final Map<StoredColumn, String> selected = new LinkedHashMap<>();
@@ -47,7 +48,7 @@ final class FlatTable {
     /** Leaves a join on one key to the writer. */
     void lookUp(Join join, List<Column> columns, List<DataFile> files, Set<StoredColumn> needed) {
         Join.Key key = join.keys().getFirst();
-        select(key.foreign().formula());
+        select(key.foreign().expression());
         snapshots.add(new Output.Snapshot(
                 key.foreign().id(),
                 Optional.of(key.primary().id()),
@@ -93,7 +94,7 @@ final class FlatTable {
     }
 
     /** Selects the number that a dictionary gives an expression's value. */
-    void joinDictionary(Formula encoded, Task.Input dictionary) {
+    void joinDictionary(ModelExpression encoded, Task.Input dictionary) {
         String input = "dictionary_" + selected.size();
         task = task.reading(Map.of(input, dictionary));
         selected.put(State.codeOf(encoded), Sql.identifier(State.codeOf(encoded).id()));
@@ -102,10 +103,10 @@ final class FlatTable {
     }
 
     /** Selects an expression, unless the writer will fetch it. */
-    void select(Formula formula) {
+    void select(ModelExpression expression) {
         if (snapshots.stream()
-                .noneMatch(snapshot -> snapshot.table().dimensions().contains(formula.stored()))) {
-            selected.put(formula.stored(), formula.sql());
+                .noneMatch(snapshot -> snapshot.table().dimensions().contains(expression.stored()))) {
+            selected.put(expression.stored(), expression.sql());
         }
     }
 

@@ -67,7 +67,10 @@ record Inspector(Store store, Trino trino) {
         return new Damage(reasons, dictionary);
     }
 
-    /** Counts the rows of a segment that is in doubt, records whether it is sound, and returns why not. If its files cannot be read, it stays in doubt. */
+    /**
+     * Counts the rows of a segment that is in doubt, records whether it is sound, and returns why not. If its files
+     * cannot be read, it stays in doubt.
+     */
     Optional<String> recount(Segment segment) {
         Optional<Segment> counted = counted(segment);
         if (counted.isEmpty()) {
@@ -78,7 +81,10 @@ record Inspector(Store store, Trino trino) {
         return sound ? Optional.empty() : Optional.of(SegmentFault.MISCOUNTED.reason());
     }
 
-    /** Returns a segment that is about to be published, with the totals that its older files lack. Fails if a cuboid does not hold exactly the rows that it claims. */
+    /**
+     * Returns a segment that is about to be published, with the totals that its older files lack. Fails if a cuboid
+     * does not hold exactly the rows that it claims.
+     */
     Segment checkRows(Segment segment, List<Segment> madeFrom) {
         Segment counted = counted(segment)
                 .orElseThrow(() -> new FailedException(
@@ -105,7 +111,10 @@ record Inspector(Store store, Trino trino) {
                 .sum();
     }
 
-    /** Returns the segment with every cuboid file's total. Reports any damaged file that it meets, and then returns nothing. */
+    /**
+     * Returns the segment with every cuboid file's total. Reports any damaged file that it meets, and then returns
+     * nothing.
+     */
     private Optional<Segment> counted(Segment segment) {
         Map<DataFile, Finding> findings = inspect(segment.cuboids().stream()
                 .flatMap(cuboid -> cuboid.files().stream())

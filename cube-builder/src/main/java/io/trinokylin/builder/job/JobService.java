@@ -7,10 +7,12 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.trinokylin.builder.Progress;
 import io.trinokylin.builder.model.ModelService;
 import io.trinokylin.builder.plan.Action;
+import io.trinokylin.builder.plan.JobPlanner;
 import io.trinokylin.builder.plan.Planned;
-import io.trinokylin.builder.plan.Planner;
-import io.trinokylin.builder.source.Source;
+import io.trinokylin.builder.settings.Setting;
+import io.trinokylin.builder.settings.Settings;
 import io.trinokylin.builder.source.SourceCatalog;
+import io.trinokylin.builder.source.SourceState;
 import io.trinokylin.builder.source.Surveyor;
 import io.trinokylin.builder.source.TrinoSources;
 import io.trinokylin.builder.trino.Trino;
@@ -22,8 +24,6 @@ import io.trinokylin.store.job.JobStatus;
 import io.trinokylin.store.model.Model;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.segment.SegmentFault;
-import io.trinokylin.store.settings.Setting;
-import io.trinokylin.store.settings.Settings;
 import io.trinokylin.store.task.Task;
 import java.time.Duration;
 import java.time.Instant;
@@ -45,7 +45,9 @@ public final class JobService {
     private final Notifier notifier;
     private final Consumer<String> warnings;
 
-    /** Creates the service. Things that go wrong without failing a request, such as a notification, go to the warnings. */
+    /**
+     * Creates the service. Things that go wrong without failing a request, such as a notification, go to the warnings.
+     */
     public JobService(Store store, Trino trino, Consumer<String> warnings) {
         this.store = store;
         this.trino = trino;
@@ -65,14 +67,14 @@ public final class JobService {
                     "view " + redefined.get().name() + " was redefined"));
         }
         List<Segment> segments = store.segments().list(cube.id());
-        Planner planner = new Planner(
+        JobPlanner planner = new JobPlanner(
                 cube,
                 segments,
                 request.usesStoredFiles()
                         ? new Inspector(store, trino).verify(cube, segments).segments()
                         : Map.of(),
                 request,
-                store.projects().settings(cube).with(request.settings()));
+                Settings.of(store, cube).with(request.settings()));
         boolean sync = request.action() == JobRequest.Action.SYNC;
         List<Action> actions = Stream.concat(
                         sync ? planner.expire().stream() : Stream.empty(),
@@ -84,7 +86,9 @@ public final class JobService {
                 : actions;
     }
 
-    /** Counts the rows of the segments that are in doubt, in all projects. Returns a line for each that is not sound. */
+    /**
+     * Counts the rows of the segments that are in doubt, in all projects. Returns a line for each that is not sound.
+     */
     public List<String> checkDoubtedSegments() {
         Map<String, SegmentFault> faults = store.segments().faults();
         List<String> lines = new ArrayList<>();
@@ -128,12 +132,15 @@ public final class JobService {
         return store.models().cube(cube.project(), cube.name());
     }
 
-    private Source survey(SavedCube cube, List<Segment> segments, Planner planner) {
+    private SourceState survey(SavedCube cube, List<Segment> segments, JobPlanner planner) {
         return JobWork.retrying(
                 () -> surveyor.survey(new TrinoSources(trino), cube, segments, planner::concerns), Progress.SILENT);
     }
 
-    /** Carries out a request, after any equal one that is under way. Returns the job that did it, or nothing if there was nothing to do. */
+    /**
+     * Carries out a request, after any equal one that is under way. Returns the job that did it, or nothing if there
+     * was nothing to do.
+     */
     public Optional<Job> execute(SavedCube saved, JobRequest request, Progress progress) {
         SavedCube cube = followViews(saved, request);
         List<Job> ahead = store.jobs().queue(cube.project(), cube.name());
@@ -221,8 +228,8 @@ public final class JobService {
         return store.models().cubes(job.project()).stream()
                 .filter(cube -> cube.name().equals(job.cube()))
                 .findFirst()
-                .map(store.projects()::settings)
-                .orElseGet(() -> store.projects().settings(job.project()))
+                .map(saved -> Settings.of(store, saved))
+                .orElseGet(() -> Settings.of(store, job.project()))
                 .with(job.request().settings());
     }
 
@@ -241,7 +248,10 @@ public final class JobService {
         return job;
     }
 
-    /** Returns the directories that no segment, job or query of the server can need, and that have been unused for so long. */
+    /**
+     * Returns the directories that no segment, job or query of the server can need, and that have been unused for so
+     * long.
+     */
     public List<String> garbage(Duration minAge) {
         Instant now = Instant.now();
         List<String> candidates = store.directories().garbage(now.minus(minAge), Optional.empty());

@@ -6,9 +6,11 @@ import com.google.common.util.concurrent.AtomicDoubleArray;
 import io.trinokylin.builder.FailedException;
 import io.trinokylin.builder.Progress;
 import io.trinokylin.builder.plan.Action;
-import io.trinokylin.builder.plan.Planner;
-import io.trinokylin.builder.source.Source;
+import io.trinokylin.builder.plan.JobPlanner;
+import io.trinokylin.builder.settings.Setting;
+import io.trinokylin.builder.settings.Settings;
 import io.trinokylin.builder.source.SourceChangedException;
+import io.trinokylin.builder.source.SourceState;
 import io.trinokylin.builder.source.Surveyor;
 import io.trinokylin.builder.source.TrinoSources;
 import io.trinokylin.builder.trino.QueryException;
@@ -18,12 +20,10 @@ import io.trinokylin.store.db.Store;
 import io.trinokylin.store.job.Job;
 import io.trinokylin.store.job.JobRequest;
 import io.trinokylin.store.job.Lease;
-import io.trinokylin.store.model.Formula;
+import io.trinokylin.store.model.ModelExpression;
 import io.trinokylin.store.model.RowFilter;
 import io.trinokylin.store.model.TableName;
 import io.trinokylin.store.segment.Segment;
-import io.trinokylin.store.settings.Setting;
-import io.trinokylin.store.settings.Settings;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -104,9 +104,9 @@ final class JobWork {
             store.dictionaries().discard(lease, cube);
         }
         Map<String, String> damaged = damage.segments();
-        Supplier<Planner> planner =
-                () -> new Planner(cube, store.segments().list(cube.id(), segments), damaged, job.request(), settings);
-        Supplier<Source> source =
+        Supplier<JobPlanner> planner = () ->
+                new JobPlanner(cube, store.segments().list(cube.id(), segments), damaged, job.request(), settings);
+        Supplier<SourceState> source =
                 Suppliers.memoize(() -> surveyor.survey(sources, cube, segments, planner.get()::concerns));
         Supplier<Snapshots> snapshots = Suppliers.memoize(() -> {
             checkForms(sources, cube);
@@ -146,14 +146,17 @@ final class JobWork {
         sources.checkUnrestricted(table, cube.model().columns(cube.cube(), alias));
     }
 
-    /** The stored form must be what this server makes of the SQL, or cuboids would hold one thing under the name of another. */
+    /**
+     * The stored form must be what this server makes of the SQL, or cuboids would hold one thing under the name of
+     * another.
+     */
     private static void checkForms(TrinoSources sources, SavedCube cube) {
         Optional<String> changed = Stream.concat(
-                        cube.cube().formulas().stream()
-                                .filter(formula -> formula.asColumn().isEmpty()
-                                        && !sources.capture(formula.sql(), formula.columns())
-                                                .equals(formula.form()))
-                                .map(Formula::sql),
+                        cube.cube().expressions().stream()
+                                .filter(expression -> expression.asColumn().isEmpty()
+                                        && !sources.capture(expression.sql(), expression.columns())
+                                                .equals(expression.tree()))
+                                .map(ModelExpression::sql),
                         cube.model().filter().stream()
                                 .filter(filter -> !sources.captureFilter(filter.sql(), filter.columns())
                                         .equals(filter.restrictions()))

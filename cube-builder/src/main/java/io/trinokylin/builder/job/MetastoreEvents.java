@@ -37,7 +37,10 @@ public final class MetastoreEvents implements AutoCloseable {
     private long last;
     private Instant nextAttempt = Instant.EPOCH;
 
-    /** Connects when it is first asked. The site file, if it exists, has the client's other settings, such as those for TLS. */
+    /**
+     * Connects when it is first asked. The site file, if it exists, has the client's other settings, such as those for
+     * TLS.
+     */
     public MetastoreEvents(String uris, Path site, Consumer<String> warnings) {
         this.warnings = warnings;
         if (Files.exists(site)) {
@@ -49,7 +52,10 @@ public final class MetastoreEvents implements AutoCloseable {
         MetastoreConf.setTimeVar(configuration, MetastoreConf.ConfVars.CLIENT_CONNECTION_TIMEOUT, 5, SECONDS);
     }
 
-    /** Returns the tables that have had an event since the last call. Events during an outage are left to the regular sync. */
+    /**
+     * Returns the tables that have had an event since the last call. Events during an outage are left to the regular
+     * sync.
+     */
     Set<TableName> changed() {
         Set<TableName> tables = new HashSet<>();
         try {

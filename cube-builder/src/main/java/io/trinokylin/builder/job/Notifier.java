@@ -6,11 +6,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Joiner;
 import com.google.common.collect.Maps;
+import io.trinokylin.builder.settings.Setting;
+import io.trinokylin.builder.settings.Settings;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.job.Job;
-import io.trinokylin.store.listing.Listings;
-import io.trinokylin.store.settings.Setting;
-import io.trinokylin.store.settings.Settings;
+import io.trinokylin.store.report.Reports;
 import jakarta.mail.Message;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
@@ -31,7 +31,9 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Tells people and systems how jobs ended. A message that cannot be delivered is a warning, and never fails the job. */
+/**
+ * Tells people and systems how jobs ended. A message that cannot be delivered is a warning, and never fails the job.
+ */
 record Notifier(Consumer<String> warnings) {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
@@ -39,7 +41,7 @@ record Notifier(Consumer<String> warnings) {
         if (!settings.get(Setting.NOTIFY_ON).contains(job.status())) {
             return;
         }
-        Map<String, @Nullable Object> fields = Listings.JOBS.fieldsOf(job);
+        Map<String, @Nullable Object> fields = Reports.JOBS.fieldsOf(job);
         settings.get(Setting.NOTIFY_WEBHOOK)
                 .ifPresent(url -> post(url, jsonCodec(Object.class).toJson(fields)));
         if (!settings.get(Setting.NOTIFY_EMAILS).isEmpty()) {

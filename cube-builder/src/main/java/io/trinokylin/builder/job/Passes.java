@@ -66,7 +66,10 @@ final class Passes {
         });
     }
 
-    /** The writers know the server's memory limits, but not those of the session, nor what the joins and other queries take. */
+    /**
+     * The writers know the server's memory limits, but not those of the session, nor what the joins and other queries
+     * take.
+     */
     private Written write(Function<String, Task> tasks, String select) {
         for (; ; memoryDivisor *= 4) {
             Task task = tasks.apply(store.directories().allocate(lease));

@@ -52,7 +52,7 @@ final class SegmentMerge {
 
         return Segment.of(
                 merge.range(),
-                first.layout(),
+                first.fingerprint(),
                 Merges.files(segments),
                 ImmutableMap.copyOf(Maps.filterKeys(
                         first.lookups(), Lists.transform(cube.model().joins(), Join::id)::contains)),

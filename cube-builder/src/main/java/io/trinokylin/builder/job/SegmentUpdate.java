@@ -11,14 +11,14 @@ import io.trinokylin.builder.plan.Drift;
 import io.trinokylin.builder.plan.UpdatePlan;
 import io.trinokylin.builder.plan.UpdatePlanner;
 import io.trinokylin.builder.source.ListedFile;
+import io.trinokylin.builder.source.TimeSql;
 import io.trinokylin.store.Ids;
-import io.trinokylin.store.Sql;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.model.Cuboid;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.segment.Bounds;
-import io.trinokylin.store.segment.Layout;
 import io.trinokylin.store.segment.LookupVersion;
+import io.trinokylin.store.segment.SchemaFingerprint;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.segment.SourceFile;
 import io.trinokylin.store.segment.StoredTable;
@@ -80,13 +80,13 @@ final class SegmentUpdate {
                 "Add cuboids to segment " + segment.name(),
                 segment.range(),
                 facts.source().files(segment.range()),
-                facts.layout(),
+                facts.fingerprint(),
                 added);
         Map<Output.Target, StoredTable> tables = existing(
                 targets.stream().filter(target -> parent(target).isPresent()).toList());
         Streams.forEachPair(added.stream().map(cube::target), read.cuboids().stream(), tables::put);
         return finish(
-                facts.layout(),
+                facts.fingerprint(),
                 read.files(),
                 read.joinKeys(),
                 ImmutableMap.<String, Bounds>builder()
@@ -104,21 +104,19 @@ final class SegmentUpdate {
                         targets,
                         target -> parent(target).orElseThrow(),
                         "NOT "
-                                + cube.model()
-                                        .time()
-                                        .orElseThrow()
-                                        .predicateSql(Optional.of(range), column -> Sql.identifier(column.id())));
+                                + TimeSql.onCuboid(cube.model().time().orElseThrow())
+                                        .within(Optional.of(range)));
     }
 
     private Segment append(List<SourceFile> files, Map<Output.Target, StoredTable> tables, List<ListedFile> unread) {
         if (unread.isEmpty()) {
-            return finish(segment.layout(), files, segment.joinKeys(), segment.bounds(), tables, false);
+            return finish(segment.fingerprint(), files, segment.joinKeys(), segment.bounds(), tables, false);
         }
         FactPass.Read read = facts.read(
                 "Append %d files to segment %s".formatted(unread.size(), segment.name()),
                 segment.range(),
                 unread,
-                segment.layout(),
+                segment.fingerprint(),
                 cuboids);
         String step = "Merge the appended files of segment " + segment.name();
         Map<Output.Target, StoredTable> grown = new HashMap<>();
@@ -145,7 +143,7 @@ final class SegmentUpdate {
                                                         read.joinKeys().get(join.id()))),
                                         MOST_FILES)));
         return finish(
-                segment.layout(),
+                segment.fingerprint(),
                 Stream.concat(files.stream(), read.files().stream()).toList(),
                 keys,
                 Bounds.span(segment.bounds(), read.bounds()),
@@ -183,12 +181,12 @@ final class SegmentUpdate {
         // An as_built segment now has attributes from two versions of the lookup, so it equals neither.
         LookupVersion current = facts.snapshots().current(join);
         return new LookupVersion(
-                Ids.digest(List.of(built.version(), current.version())), current.layout(), current.snapshot());
+                Ids.digest(List.of(built.version(), current.version())), current.fingerprint(), current.snapshot());
     }
 
     /** Keeps only what the model still has, since only that was checked against the source. */
     private Segment finish(
-            Layout layout,
+            SchemaFingerprint fingerprint,
             List<SourceFile> files,
             Map<String, StoredTable> keys,
             Map<String, Bounds> bounds,
@@ -201,7 +199,7 @@ final class SegmentUpdate {
                 .collect(toSet());
         return Segment.of(
                 segment.range(),
-                layout,
+                fingerprint,
                 files,
                 lookups,
                 ImmutableMap.copyOf(Maps.filterKeys(keys, lookups::containsKey)),

@@ -10,16 +10,16 @@ import io.trinokylin.builder.FailedException;
 import io.trinokylin.builder.plan.Drift;
 import io.trinokylin.builder.source.DuplicateKeys;
 import io.trinokylin.builder.source.ListedFile;
-import io.trinokylin.builder.source.Source;
+import io.trinokylin.builder.source.SourceState;
 import io.trinokylin.builder.source.TrinoSources;
 import io.trinokylin.store.Sql;
 import io.trinokylin.store.db.SavedCube;
-import io.trinokylin.store.measure.State;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Join;
+import io.trinokylin.store.model.State;
 import io.trinokylin.store.model.StoredColumn;
-import io.trinokylin.store.segment.Layout;
 import io.trinokylin.store.segment.LookupVersion;
+import io.trinokylin.store.segment.SchemaFingerprint;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.segment.StoredTable;
 import io.trinokylin.store.task.Output;
@@ -38,13 +38,13 @@ final class Snapshots {
 
     private final Passes passes;
     private final SavedCube cube;
-    private final Source source;
+    private final SourceState source;
     private final List<Segment> segments;
     private final int maxRows;
     private final Map<Join, LookupVersion> taken = new HashMap<>();
     private final Map<StoredTable, Boolean> differing = new ConcurrentHashMap<>();
 
-    Snapshots(Passes passes, SavedCube cube, Source source, List<Segment> segments, int maxRows) {
+    Snapshots(Passes passes, SavedCube cube, SourceState source, List<Segment> segments, int maxRows) {
         this.passes = passes;
         this.cube = cube;
         this.source = source;
@@ -57,7 +57,7 @@ final class Snapshots {
     }
 
     static List<StoredColumn> stored(List<Column> columns) {
-        return columns.stream().map(column -> column.formula().stored()).toList();
+        return columns.stream().map(column -> column.expression().stored()).toList();
     }
 
     synchronized LookupVersion current(Join join) {
@@ -72,15 +72,15 @@ final class Snapshots {
     }
 
     private LookupVersion take(Join join) {
-        Source.Table table = source.lookup(join);
+        SourceState.Table table = source.lookup(join);
         List<Column> columns = columns(join);
-        Layout layout = table.info().layout().narrow(Lists.transform(columns, Column::name));
+        SchemaFingerprint fingerprint = table.info().fingerprint().narrow(Lists.transform(columns, Column::name));
         if (!join.snapshotted()) {
             if (join.strategy() == Join.Strategy.DIRECT) {
                 refuse(DuplicateKeys.find(
                         passes.trino(), Task.NOTHING.pin(ListedFile.pin(join.table(), table.files())), join));
             }
-            return new LookupVersion(table.version(), layout, new StoredTable(List.of(), List.of(), List.of()));
+            return new LookupVersion(table.version(), fingerprint, new StoredTable(List.of(), List.of(), List.of()));
         }
         Output.Target target = new Output.Target(stored(columns), List.of(State.ROWS.stored()));
         Written written = passes.run(
@@ -90,13 +90,13 @@ final class Snapshots {
                         .writing(Output.ofRows(directory, target)),
                 "SELECT * FROM " + Column.select(columns, join.table()),
                 result -> {
-                    new TrinoSources(passes.trino()).checkUnchanged(join.table(), layout, table.files());
+                    new TrinoSources(passes.trino()).checkUnchanged(join.table(), fingerprint, table.files());
                     check(
                             join,
                             target.in(result.tables().getFirst()),
                             result.tables().getFirst().rows());
                 });
-        return new LookupVersion(table.version(), layout, written.tables().getFirst());
+        return new LookupVersion(table.version(), fingerprint, written.tables().getFirst());
     }
 
     private void check(Join join, Task.Input snapshot, long rows) {
@@ -126,7 +126,10 @@ final class Snapshots {
         }
     }
 
-    /** Returns whether the rows that a segment refers to differ between its snapshot and the current one, in a column that its cuboids hold. */
+    /**
+     * Returns whether the rows that a segment refers to differ between its snapshot and the current one, in a column
+     * that its cuboids hold.
+     */
     boolean affects(Join join, Segment segment) {
         LookupVersion old = segment.lookups().get(join.id());
         if (old == null || !join.precomputed() || join.frozen() || Drift.isCurrent(old, source.lookup(join))) {

@@ -22,7 +22,10 @@ import java.util.function.Consumer;
 public record Watcher(Store store, JobService jobs, Consumer<Job> ended, Consumer<RuntimeException> failures) {
     private static final Duration POLL = Duration.ofSeconds(1);
 
-    /** Runs a project's queued jobs, and syncs its cubes at an interval and whenever the metastore reports a change to their tables. */
+    /**
+     * Runs a project's queued jobs, and syncs its cubes at an interval and whenever the metastore reports a change to
+     * their tables.
+     */
     public void watch(String project, Duration interval, Optional<MetastoreEvents> events) throws InterruptedException {
         Set<String> due = new HashSet<>();
         for (Instant nextRound = Instant.now(); ; Thread.sleep(POLL)) {
@@ -53,7 +56,10 @@ public record Watcher(Store store, JobService jobs, Consumer<Job> ended, Consume
         }
     }
 
-    /** Runs the queued and abandoned jobs of all projects, as many at a time as the settings allow, and starts none of its own. */
+    /**
+     * Runs the queued and abandoned jobs of all projects, as many at a time as the settings allow, and starts none of
+     * its own.
+     */
     public void runQueuedJobs() throws InterruptedException {
         Set<Long> taken = ConcurrentHashMap.newKeySet();
         for (; ; Thread.sleep(POLL)) {

@@ -6,12 +6,12 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
+import io.trinokylin.builder.lattice.AggregationGroup;
+import io.trinokylin.builder.lattice.Lattice;
 import io.trinokylin.builder.model.Names;
+import io.trinokylin.builder.settings.Setting;
 import io.trinokylin.store.BadInputException;
-import io.trinokylin.store.lattice.AggregationGroup;
-import io.trinokylin.store.lattice.Lattice;
 import io.trinokylin.store.model.Cuboid;
-import io.trinokylin.store.settings.Setting;
 import io.trinokylin.store.time.Interval;
 import io.trinokylin.store.time.Unit;
 import java.util.ArrayList;
@@ -106,7 +106,10 @@ record CubeDesc(ModelDesc model, JsonNode json) {
                         .toString());
     }
 
-    /** A cap counts columns here and units in a model file, and there is no black list, so either makes the cuboids explicit. */
+    /**
+     * A cap counts columns here and units in a model file, and there is no black list, so either makes the cuboids
+     * explicit.
+     */
     private Lattice lattice(List<String> dimensions, JsonNode properties) {
         Function<JsonNode, List<String>> named = list -> Json.names(list).stream()
                 .map(reference -> {

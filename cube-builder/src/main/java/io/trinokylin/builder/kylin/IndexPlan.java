@@ -2,9 +2,9 @@ package io.trinokylin.builder.kylin;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
+import io.trinokylin.builder.lattice.AggregationGroup;
+import io.trinokylin.builder.lattice.Lattice;
 import io.trinokylin.builder.model.Names;
-import io.trinokylin.store.lattice.AggregationGroup;
-import io.trinokylin.store.lattice.Lattice;
 import io.trinokylin.store.model.Cuboid;
 import io.trinokylin.store.time.Interval;
 import java.util.LinkedHashMap;

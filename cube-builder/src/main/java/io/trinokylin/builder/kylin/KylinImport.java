@@ -23,7 +23,10 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** The model files for all the Kylin metadata under a directory. A file that cannot be read costs only what depends on it. */
+/**
+ * The model files for all the Kylin metadata under a directory. A file that cannot be read costs only what depends on
+ * it.
+ */
 public final class KylinImport {
     private static final int MAX_DEPTH = 8;
 

@@ -5,18 +5,18 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
+import io.trinokylin.builder.settings.Setting;
+import io.trinokylin.builder.settings.Settings;
+import io.trinokylin.builder.yaml.YamlValue;
 import io.trinokylin.store.BadInputException;
-import io.trinokylin.store.measure.Measure;
 import io.trinokylin.store.measure.MeasureFunction;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Cuboid;
-import io.trinokylin.store.model.NamedFormula;
+import io.trinokylin.store.model.Measure;
+import io.trinokylin.store.model.NamedExpression;
 import io.trinokylin.store.model.RefreshPolicy;
-import io.trinokylin.store.settings.Setting;
-import io.trinokylin.store.settings.Settings;
 import io.trinokylin.store.time.Interval;
-import io.trinokylin.store.yaml.YamlValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -154,9 +154,9 @@ final class CubeReader {
             measures.stream()
                     .flatMap(measure -> measure.arguments().stream())
                     .flatMap(argument -> argument.columns().stream())
-                    .forEach(column -> dimensions.carry(new NamedFormula(column.name(), column.formula())));
+                    .forEach(column -> dimensions.carry(new NamedExpression(column.name(), column.expression())));
             indexes.add(dimensions.all().stream()
-                    .map(column -> column.formula().id())
+                    .map(column -> column.expression().id())
                     .toList());
         }
         for (YamlValue index : LatticeReader.lists(field.apply("table_indexes"))) {

@@ -2,13 +2,13 @@ package io.trinokylin.builder.model;
 
 import static java.util.Objects.requireNonNull;
 
+import io.trinokylin.builder.yaml.YamlValue;
 import io.trinokylin.store.BadInputException;
+import io.trinokylin.store.Suggestions;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Cube;
-import io.trinokylin.store.model.Formula;
-import io.trinokylin.store.model.NamedFormula;
-import io.trinokylin.store.yaml.Problems;
-import io.trinokylin.store.yaml.YamlValue;
+import io.trinokylin.store.model.ModelExpression;
+import io.trinokylin.store.model.NamedExpression;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -23,9 +23,9 @@ import java.util.stream.Stream;
 /** A cube's dimensions, and the names by which the rest of the cube refers to them. */
 final class Dimensions {
     private final Scope scope;
-    private final Map<String, NamedFormula> byId = new LinkedHashMap<>();
+    private final Map<String, NamedExpression> byId = new LinkedHashMap<>();
     /** Extended columns and those of table indexes, which take no part in the lattice. */
-    private final Map<String, NamedFormula> carried = new LinkedHashMap<>();
+    private final Map<String, NamedExpression> carried = new LinkedHashMap<>();
 
     private final Map<String, Cube.Note> notes = new TreeMap<>();
     /** Names of dimensions that have a problem of their own, so that each use of them is not another. */
@@ -48,16 +48,16 @@ final class Dimensions {
         String written = name.text().map(Names::unquote).orElse("");
         faulty.add(written);
         Scope.read(expression, text -> {
-            NamedFormula added = named(written, text);
-            Optional<NamedFormula> twin = byId.values().stream()
+            NamedExpression added = named(written, text);
+            Optional<NamedExpression> twin = byId.values().stream()
                     .filter(other -> other.name().equals(added.name())
-                            || other.formula().id().equals(added.formula().id()))
+                            || other.expression().id().equals(added.expression().id()))
                     .findFirst();
             if (twin.isPresent()) {
                 throw new BadInputException("%s repeats the dimension %s. Keep one of them"
                         .formatted(written, twin.get().name()));
             }
-            byId.put(added.formula().id(), added);
+            byId.put(added.expression().id(), added);
             fields.ifPresent(field -> notes.put(added.name(), note(field)));
             return faulty.remove(written);
         });
@@ -70,15 +70,16 @@ final class Dimensions {
     }
 
     /** A column loses its alias where its name is enough. */
-    private NamedFormula named(String written, String sql) {
-        Formula formula = scope.formula(scope.parseNameOrSql(sql));
-        return new NamedFormula(
-                formula.asColumn()
+    private NamedExpression named(String written, String sql) {
+        ModelExpression expression = scope.expression(scope.parseNameOrSql(sql));
+        return new NamedExpression(
+                expression
+                        .asColumn()
                         .filter(column -> column.qualifiedName().equals(written)
                                 && scope.names().filter(column.name()::equals).count() == 1)
                         .map(Column::name)
                         .orElse(written),
-                formula);
+                expression);
     }
 
     /** Returns the id of a column that some cuboids carry, whether or not it is a dimension. */
@@ -86,18 +87,18 @@ final class Dimensions {
         return find(Names.unquote(text)).orElseGet(() -> carry(named(Names.unquote(text), text)));
     }
 
-    String carry(NamedFormula column) {
-        if (!byId.containsKey(column.formula().id())) {
-            carried.putIfAbsent(column.formula().id(), column);
+    String carry(NamedExpression column) {
+        if (!byId.containsKey(column.expression().id())) {
+            carried.putIfAbsent(column.expression().id(), column);
         }
-        return column.formula().id();
+        return column.expression().id();
     }
 
     Map<String, Cube.Note> notes() {
         return notes;
     }
 
-    List<NamedFormula> all() {
+    List<NamedExpression> all() {
         return Stream.concat(byId.values().stream(), carried.values().stream()).toList();
     }
 
@@ -124,11 +125,11 @@ final class Dimensions {
         return byId.values().stream()
                 .filter(dimension -> dimension.name().equals(name)
                         || dimension
-                                .formula()
+                                .expression()
                                 .asColumn()
                                 .filter(column -> column.qualifiedName().equals(name))
                                 .isPresent())
-                .map(dimension -> dimension.formula().id())
+                .map(dimension -> dimension.expression().id())
                 .findFirst();
     }
 
@@ -142,10 +143,10 @@ final class Dimensions {
                                         text,
                                         scope.names().anyMatch(name::equals)
                                                 ? "Add it to dimensions"
-                                                : Problems.suggest(
+                                                : Suggestions.suggest(
                                                         name,
                                                         byId.values().stream()
-                                                                .map(NamedFormula::name)
+                                                                .map(NamedExpression::name)
                                                                 .toList()))));
     }
 }

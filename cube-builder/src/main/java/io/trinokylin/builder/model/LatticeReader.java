@@ -1,10 +1,10 @@
 package io.trinokylin.builder.model;
 
-import io.trinokylin.store.lattice.AggregationGroup;
-import io.trinokylin.store.lattice.Lattice;
+import io.trinokylin.builder.lattice.AggregationGroup;
+import io.trinokylin.builder.lattice.Lattice;
+import io.trinokylin.builder.settings.Setting;
+import io.trinokylin.builder.yaml.YamlValue;
 import io.trinokylin.store.model.Cuboid;
-import io.trinokylin.store.settings.Setting;
-import io.trinokylin.store.yaml.YamlValue;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;

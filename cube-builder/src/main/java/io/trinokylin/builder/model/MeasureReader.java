@@ -8,14 +8,14 @@ import io.trino.sql.tree.DoubleLiteral;
 import io.trino.sql.tree.Expression;
 import io.trino.sql.tree.FunctionCall;
 import io.trino.sql.tree.LongLiteral;
+import io.trinokylin.builder.yaml.YamlValue;
 import io.trinokylin.store.BadInputException;
-import io.trinokylin.store.measure.Measure;
+import io.trinokylin.store.Suggestions;
 import io.trinokylin.store.measure.MeasureFunction;
 import io.trinokylin.store.measure.StateKind;
-import io.trinokylin.store.model.Formula;
-import io.trinokylin.store.time.TimeAxis;
-import io.trinokylin.store.yaml.Problems;
-import io.trinokylin.store.yaml.YamlValue;
+import io.trinokylin.store.model.Measure;
+import io.trinokylin.store.model.ModelExpression;
+import io.trinokylin.store.model.TimeAxis;
 import java.util.List;
 import java.util.Optional;
 
@@ -55,7 +55,7 @@ record MeasureReader(Scope scope) {
                                 call.isDistinct() ? "(DISTINCT)" : "",
                                 call.isDistinct()
                                         ? "Make the column a dimension"
-                                        : Problems.suggest(written, FUNCTIONS))));
+                                        : Suggestions.suggest(written, FUNCTIONS))));
         List<Expression> arguments = call.argumentValues();
         if (function == MeasureFunction.COUNT
                 && (arguments.isEmpty() || (arguments.size() == 1 && arguments.getFirst() instanceof LongLiteral))) {
@@ -96,7 +96,7 @@ record MeasureReader(Scope scope) {
             throw new BadInputException(
                     "The N of top_n must be a whole number from %d to %d".formatted(MIN_TOP, MAX_TOP));
         }
-        Formula key = scope.formula(arguments.get(1));
+        ModelExpression key = scope.expression(arguments.get(1));
         if (!StateKind.fitsInBitmap(key.type()) && !TimeAxis.isText(key.type())) {
             throw new BadInputException(
                     "The key of top_n cannot be of type %s. Use a number, text, a date or a timestamp"
@@ -110,8 +110,8 @@ record MeasureReader(Scope scope) {
                 (int) size);
     }
 
-    private Formula argument(MeasureFunction function, Expression expression) {
-        Formula argument = scope.formula(expression);
+    private ModelExpression argument(MeasureFunction function, Expression expression) {
+        ModelExpression argument = scope.expression(expression);
         boolean logical = function == MeasureFunction.BOOL_AND || function == MeasureFunction.BOOL_OR;
         if (!function.kinds().stream().allMatch(kind -> kind.accepts(argument.type()))
                 || (logical && !argument.type().equals("boolean"))) {

@@ -1,16 +1,16 @@
 package io.trinokylin.builder.model;
 
 import io.trino.sql.tree.Expression;
+import io.trinokylin.builder.settings.Settings;
 import io.trinokylin.builder.source.SourceCatalog;
+import io.trinokylin.builder.yaml.Problems;
+import io.trinokylin.builder.yaml.YamlValue;
 import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
-import io.trinokylin.store.model.NamedFormula;
+import io.trinokylin.store.model.NamedExpression;
 import io.trinokylin.store.model.RowFilter;
-import io.trinokylin.store.settings.Settings;
-import io.trinokylin.store.time.TimeAxis;
-import io.trinokylin.store.yaml.Problems;
-import io.trinokylin.store.yaml.YamlValue;
+import io.trinokylin.store.model.TimeAxis;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -65,7 +65,7 @@ public final class ModelReader {
         }
         List<Join> joins =
                 joinItems.stream().flatMap(item -> tables.read(item).stream()).toList();
-        List<NamedFormula> computed = computedColumns(field.apply("computed_columns"));
+        List<NamedExpression> computed = computedColumns(field.apply("computed_columns"));
         List<Expression> predicates = Stream.concat(
                         tables.tables().stream().flatMap(table -> table.opened().filters().stream()),
                         Scope.read(field.apply("filter"), sql -> scope.resolve(Scope.parse(sql))).stream())
@@ -112,8 +112,8 @@ public final class ModelReader {
     }
 
     /** Each may use those before it. */
-    private List<NamedFormula> computedColumns(YamlValue section) {
-        List<NamedFormula> computed = new ArrayList<>();
+    private List<NamedExpression> computedColumns(YamlValue section) {
+        List<NamedExpression> computed = new ArrayList<>();
         section.entries().forEach((name, value) -> {
             if (scope.names().anyMatch(name::equals)) {
                 value.problem("A table already has a column %s. Give the computed column another name".formatted(name));
@@ -121,7 +121,7 @@ public final class ModelReader {
             }
             scope.define(name, Scope.read(value.required("price * quantity"), sql -> {
                 Expression expression = Scope.parse(sql);
-                computed.add(new NamedFormula(name, scope.formula(expression)));
+                computed.add(new NamedExpression(name, scope.expression(expression)));
                 return scope.resolve(expression);
             }));
         });

@@ -1,5 +1,6 @@
 package io.trinokylin.builder.model;
 
+import io.trinokylin.builder.settings.Settings;
 import io.trinokylin.builder.source.SourceCatalog;
 import io.trinokylin.store.db.SavedModel;
 import io.trinokylin.store.db.Store;
@@ -23,7 +24,7 @@ public record ModelService(Store store, SourceCatalog catalog, String project) {
     }
 
     public Change check(String fileName, String text) {
-        Model model = ModelReader.read(fileName, text, catalog, store.projects().settings(project));
+        Model model = ModelReader.read(fileName, text, catalog, Settings.of(store, project));
         Optional<SavedModel> old = store.models().find(project, model.name());
         return new Change(
                 model,

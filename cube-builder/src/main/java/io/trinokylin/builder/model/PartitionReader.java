@@ -3,14 +3,14 @@ package io.trinokylin.builder.model;
 import static java.util.stream.Collectors.joining;
 
 import io.trinokylin.builder.source.SourceCatalog;
+import io.trinokylin.builder.yaml.YamlValue;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.TableName;
-import io.trinokylin.store.time.TimeAxis;
+import io.trinokylin.store.model.TimeAxis;
 import io.trinokylin.store.time.TimeFormat;
 import io.trinokylin.store.time.TimeRange;
 import io.trinokylin.store.time.Unit;
-import io.trinokylin.store.yaml.YamlValue;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Optional;

@@ -3,9 +3,9 @@ package io.trinokylin.builder.model;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.trinokylin.store.db.SavedCube;
-import io.trinokylin.store.measure.State;
 import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Model;
+import io.trinokylin.store.model.State;
 import io.trinokylin.store.segment.Segment;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +40,7 @@ public final class Retirement {
                                 .map(join -> "The join to " + join.alias()),
                         old.cube().dimensions().stream()
                                 .filter(dimension -> cube.get()
-                                        .dimension(dimension.formula().id())
+                                        .dimension(dimension.expression().id())
                                         .isEmpty())
                                 .map(dimension -> "Dimension " + dimension.name()),
                         old.cube().measures().stream()

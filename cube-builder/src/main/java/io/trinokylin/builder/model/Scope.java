@@ -31,13 +31,13 @@ import io.trino.sql.tree.Query;
 import io.trino.sql.tree.RowDataType;
 import io.trino.sql.util.AstUtils;
 import io.trinokylin.builder.source.SourceCatalog;
+import io.trinokylin.builder.yaml.YamlValue;
 import io.trinokylin.store.BadInputException;
+import io.trinokylin.store.Suggestions;
 import io.trinokylin.store.model.Column;
-import io.trinokylin.store.model.Form;
-import io.trinokylin.store.model.Formula;
+import io.trinokylin.store.model.ExpressionTree;
+import io.trinokylin.store.model.ModelExpression;
 import io.trinokylin.store.model.RowFilter;
-import io.trinokylin.store.yaml.Problems;
-import io.trinokylin.store.yaml.YamlValue;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -77,7 +77,7 @@ public final class Scope {
     private final SourceCatalog catalog;
     private final Map<String, List<Column>> tables = new LinkedHashMap<>();
     private final Map<String, Optional<Expression>> computed = new LinkedHashMap<>();
-    private final Map<String, Formula> formulas = new HashMap<>();
+    private final Map<String, ModelExpression> expressions = new HashMap<>();
     private final Map<String, Map<String, Supplier<Expression>>> names = new LinkedHashMap<>();
     private final Set<String> queryTime = new HashSet<>();
     private final Set<String> underivable = new HashSet<>();
@@ -201,20 +201,20 @@ public final class Scope {
     }
 
     /** Checks an expression with Trino, and returns it with its type and form. */
-    Formula formula(Expression expression) {
+    ModelExpression expression(Expression expression) {
         Expression resolved = resolve(expression);
         List<Column> columns = columnsOf(resolved);
         if (resolved instanceof Identifier && !columns.getFirst().type().matches("(array|map|row).*")) {
-            return columns.getFirst().formula();
+            return columns.getFirst().expression();
         }
-        return formulas.computeIfAbsent(ExpressionFormatter.formatExpression(resolved), sql -> {
-            Form form = catalog.capture(sql, columns);
+        return expressions.computeIfAbsent(ExpressionFormatter.formatExpression(resolved), sql -> {
+            ExpressionTree tree = catalog.capture(sql, columns);
             // Trino may have simplified it to one of its columns.
             return columns.stream()
-                    .map(Column::formula)
-                    .filter(column -> column.form().equals(form))
+                    .map(Column::expression)
+                    .filter(column -> column.tree().equals(tree))
                     .findFirst()
-                    .orElseGet(() -> Formula.of(sql, form, columns));
+                    .orElseGet(() -> ModelExpression.of(sql, tree, columns));
         });
     }
 
@@ -330,8 +330,8 @@ public final class Scope {
         }
         throw table.isEmpty()
                 ? unknown("No table up to here is called " + alias, alias, names.keySet())
-                : new BadInputException(
-                        "Table %s has no column %s. %s".formatted(alias, name, Problems.suggest(name, table.keySet())));
+                : new BadInputException("Table %s has no column %s. %s"
+                        .formatted(alias, name, Suggestions.suggest(name, table.keySet())));
     }
 
     /** Returns the column of the first table that has the name, or else whichever column the text stands for. */
@@ -343,7 +343,7 @@ public final class Scope {
     }
 
     private RuntimeException unknown(String message, String name, Collection<String> valid) {
-        return incomplete ? new Unchecked() : new BadInputException(message + ". " + Problems.suggest(name, valid));
+        return incomplete ? new Unchecked() : new BadInputException(message + ". " + Suggestions.suggest(name, valid));
     }
 
     private static String lower(Identifier name) {

@@ -1,13 +1,16 @@
 package io.trinokylin.builder.plan;
 
-import io.trinokylin.builder.source.Source;
+import io.trinokylin.builder.source.SourceState;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.segment.LookupVersion;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.time.TimeRange;
 
-/** A segment with {@code attributes: as_built} may hold the only copy of a lookup's old attributes, so only {@code refresh} replaces them. */
+/**
+ * A segment with {@code attributes: as_built} may hold the only copy of a lookup's old attributes, so only
+ * {@code refresh} replaces them.
+ */
 final class AsBuilt {
     private AsBuilt() {}
 
@@ -16,7 +19,7 @@ final class AsBuilt {
     }
 
     /** Returns whether reading a segment's rows again could give them other attributes than they have. */
-    static boolean wouldChange(SavedCube cube, Segment segment, Source source) {
+    static boolean wouldChange(SavedCube cube, Segment segment, SourceState source) {
         return cube.model().joins(Join::frozen).stream().anyMatch(join -> {
             LookupVersion built = segment.lookups().get(join.id());
             return built != null && !Drift.isCurrent(built, source.lookup(join));

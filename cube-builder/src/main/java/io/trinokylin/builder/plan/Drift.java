@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
 import io.trinokylin.builder.source.ListedFile;
-import io.trinokylin.builder.source.Source;
+import io.trinokylin.builder.source.SourceState;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Cuboid;
@@ -28,11 +28,11 @@ import java.util.Set;
  * @param missing wanted cuboids that it does not have as they are now defined
  */
 public record Drift(
-        boolean layout, List<ListedFile> added, List<SourceFile> gone, List<Join> lookups, List<Cuboid> missing) {
-    public static Drift of(SavedCube cube, Segment segment, Source source, List<Cuboid> wanted) {
+        boolean fingerprint, List<ListedFile> added, List<SourceFile> gone, List<Join> lookups, List<Cuboid> missing) {
+    public static Drift of(SavedCube cube, Segment segment, SourceState source, List<Cuboid> wanted) {
         Set<String> read = segment.files().stream().map(SourceFile::version).collect(toSet());
         return new Drift(
-                !segment.layout().holdsIn(source.fact().info().layout()),
+                !segment.fingerprint().holdsIn(source.fact().info().fingerprint()),
                 source.files(segment.range()).stream()
                         .filter(file -> !read.contains(file.version()))
                         .toList(),
@@ -51,15 +51,15 @@ public record Drift(
                         .toList());
     }
 
-    public static boolean isCurrent(LookupVersion built, Source.Table table) {
-        return built.holdsFor(table.version(), table.info().layout());
+    public static boolean isCurrent(LookupVersion built, SourceState.Table table) {
+        return built.holdsFor(table.version(), table.info().fingerprint());
     }
 
     public static boolean hasColumns(SavedCube cube, Join join, LookupVersion built) {
         List<Column> columns = cube.model().columns(cube.cube(), join.alias());
         return join.snapshotted()
                 ? built.snapshot().holds(Lists.transform(columns, Column::id), List.of())
-                : built.layout().columns().keySet().containsAll(Lists.transform(columns, Column::name));
+                : built.fingerprint().columns().keySet().containsAll(Lists.transform(columns, Column::name));
     }
 
     /** Returns the segment's files for a target, less any state that the target no longer has. */
@@ -79,7 +79,7 @@ public record Drift(
     /** Returns what differs, in words. Empty if nothing does. */
     public String describe() {
         List<String> parts = new ArrayList<>();
-        if (layout) {
+        if (fingerprint) {
             parts.add("the fact table's columns or settings changed");
         }
         if (filesChanged()) {

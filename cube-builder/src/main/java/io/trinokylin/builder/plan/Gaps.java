@@ -1,10 +1,10 @@
 package io.trinokylin.builder.plan;
 
 import com.google.common.collect.Comparators;
-import io.trinokylin.builder.source.Source;
+import io.trinokylin.builder.source.SourceState;
 import io.trinokylin.store.BadInputException;
+import io.trinokylin.store.model.TimeAxis;
 import io.trinokylin.store.time.Interval;
-import io.trinokylin.store.time.TimeAxis;
 import io.trinokylin.store.time.TimeRange;
 import io.trinokylin.store.time.Unit;
 import java.time.LocalDateTime;
@@ -17,11 +17,11 @@ final class Gaps {
     private static final int MAX_SEGMENTS = 10_000;
 
     private final TimeAxis axis;
-    private final Source source;
+    private final SourceState source;
     private final List<TimeRange> taken;
     private final Optional<Interval> size;
 
-    Gaps(TimeAxis axis, Source source, List<TimeRange> taken, Optional<Interval> size) {
+    Gaps(TimeAxis axis, SourceState source, List<TimeRange> taken, Optional<Interval> size) {
         this.axis = axis;
         this.source = source;
         this.taken = taken;
@@ -29,8 +29,8 @@ final class Gaps {
     }
 
     /**
-     * Returns ranges for the rows within the limits that no segment covers, newest first. They reach to the neighbouring
-     * segments, so that the two can be merged, and to any limit that is exact.
+     * Returns ranges for the rows within the limits that no segment covers, newest first. They reach to the
+     * neighbouring segments, so that the two can be merged, and to any limit that is exact.
      */
     List<TimeRange> within(TimeRange limits, boolean exactStart, boolean exactEnd) {
         List<TimeRange> ranges = new ArrayList<>();

@@ -56,7 +56,9 @@ public final class Merges {
                 .map(_ -> "they were built from different versions of the source. Run sync first");
     }
 
-    /** Returns the files that the merged segment claims. One that straddles segments has the content of all its parts. */
+    /**
+     * Returns the files that the merged segment claims. One that straddles segments has the content of all its parts.
+     */
     public static List<SourceFile> files(List<Segment> segments) {
         return segments.stream()
                 .flatMap(segment -> segment.files().stream())
@@ -73,14 +75,14 @@ public final class Merges {
     }
 
     static boolean compatible(SavedCube cube, Segment left, Segment right) {
-        return left.layout().equals(right.layout())
+        return left.fingerprint().equals(right.fingerprint())
                 && Set.copyOf(left.excluded()).equals(Set.copyOf(right.excluded()))
                 && cuboids(cube, left).equals(cuboids(cube, right))
                 && !cuboids(cube, left).isEmpty()
                 && left.lookups().keySet().equals(right.lookups().keySet())
                 && left.lookups().entrySet().stream().allMatch(lookup -> {
                     LookupVersion other = requireNonNull(right.lookups().get(lookup.getKey()));
-                    return lookup.getValue().holdsFor(other.version(), other.layout());
+                    return lookup.getValue().holdsFor(other.version(), other.fingerprint());
                 });
     }
 

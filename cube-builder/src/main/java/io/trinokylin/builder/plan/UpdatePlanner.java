@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.trinokylin.builder.source.ListedFile;
-import io.trinokylin.builder.source.Source;
+import io.trinokylin.builder.source.SourceState;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Cuboid;
@@ -27,8 +27,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Chooses the {@link UpdatePlan} that reads least. After it, every file that the segment claims has been aggregated exactly once.
- * The planner reads nothing itself: it is given functions for what only the data can tell.
+ * Chooses the {@link UpdatePlan} that reads least. After it, every file that the segment claims has been aggregated
+ * exactly once. The planner reads nothing itself: it is given functions for what only the data can tell.
  *
  * @param cuboids those that the segment is to have
  * @param affects whether a lookup's change touches a row of the segment
@@ -37,7 +37,7 @@ import java.util.stream.Stream;
 public record UpdatePlanner(
         SavedCube cube,
         Segment segment,
-        Source source,
+        SourceState source,
         List<Cuboid> cuboids,
         Predicate<Join> affects,
         Function<List<ListedFile>, List<SourceFile>> checksums) {
@@ -51,7 +51,10 @@ public record UpdatePlanner(
                 : plan;
     }
 
-    /** Returns the smallest of a segment's tables that a target can be computed from. Top-N lists that were cut short give no other list. */
+    /**
+     * Returns the smallest of a segment's tables that a target can be computed from. Top-N lists that were cut short
+     * give no other list.
+     */
     public static Optional<StoredTable> parent(Segment segment, Output.Target target) {
         return segment.smallest(target.dimensionIds(), target.stateIds())
                 .filter(_ -> !target.cutsLists() || Drift.find(segment, target).isPresent());
@@ -63,7 +66,7 @@ public record UpdatePlanner(
                 .toList();
         boolean sameFiles = !drift.filesChanged()
                 && segment.files().stream().allMatch(file -> source.spans().containsKey(file.version()));
-        if (drift.layout()
+        if (drift.fingerprint()
                 || underivable.size() == cuboids.size()
                 || (!sameFiles && !underivable.isEmpty())
                 || drift.lookups().stream().anyMatch(affects)) {
@@ -96,7 +99,10 @@ public record UpdatePlanner(
                 cut, held.stream().filter(file -> !file.span().touches(cut)).toList());
     }
 
-    /** Whatever the source has for the segment, and is not kept, is appended. So no file can be left out, and none is read twice. */
+    /**
+     * Whatever the source has for the segment, and is not kept, is appended. So no file can be left out, and none is
+     * read twice.
+     */
     private UpdatePlan patch(Optional<TimeRange> cut, List<SourceFile> kept) {
         Set<String> versions = kept.stream().map(SourceFile::version).collect(toSet());
         return new UpdatePlan.Patch(
@@ -130,7 +136,10 @@ public record UpdatePlanner(
         return segment.range().flatMap(range -> file.span().dated().flatMap(range::intersect));
     }
 
-    /** A range can be cut out if that leaves something, the cuboids can tell its rows from the others, and no held file straddles it. */
+    /**
+     * A range can be cut out if that leaves something, the cuboids can tell its rows from the others, and no held file
+     * straddles it.
+     */
     private boolean canCut(TimeRange range, List<SourceFile> held) {
         List<String> time = Lists.transform(cube.model().time().orElseThrow().columns(), Column::id);
         List<Output.Target> targets = cuboids.stream().map(cube::target).toList();

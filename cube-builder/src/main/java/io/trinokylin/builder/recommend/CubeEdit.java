@@ -3,10 +3,10 @@ package io.trinokylin.builder.recommend;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import io.trinokylin.builder.model.Names;
-import io.trinokylin.store.measure.Measure;
-import io.trinokylin.store.measure.State;
+import io.trinokylin.builder.yaml.YamlValue;
 import io.trinokylin.store.model.Cube;
-import io.trinokylin.store.yaml.YamlValue;
+import io.trinokylin.store.model.Measure;
+import io.trinokylin.store.model.State;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -47,7 +47,7 @@ final class CubeEdit {
         Optional.ofNullable(source.entries().get("measures")).ifPresent(saved -> measures.putAll(saved.plainEntries()));
         cube.dimensions().stream()
                 .limit(dimensions.size())
-                .forEach(dimension -> names.put(dimension.formula().id(), dimension.name()));
+                .forEach(dimension -> names.put(dimension.expression().id(), dimension.name()));
         cube.states().forEach(state -> states.add(state.id()));
     }
 

@@ -10,7 +10,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import io.trinokylin.builder.model.Names;
 import io.trinokylin.builder.source.TableInfo;
-import io.trinokylin.store.log.Demand;
+import io.trinokylin.store.log.QueryRequirements;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
 import io.trinokylin.store.model.TableName;
@@ -28,7 +28,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A model file that is being written for some stars of one fact table: its tables, and how its SQL names their columns. */
+/**
+ * A model file that is being written for some stars of one fact table: its tables, and how its SQL names their columns.
+ */
 final class Draft {
     private final Map<String, Object> base;
 
@@ -76,7 +78,7 @@ final class Draft {
             star.links().forEach((table, link) -> {
                 aliases.computeIfAbsent(
                         link, _ -> Names.unused(Names.plainFrom(link.table().name()), aliases::containsValue));
-                if (star.demand().tables().get(table).outer()) {
+                if (star.requirements().tables().get(table).outer()) {
                     outer.add(link);
                 }
             });
@@ -93,8 +95,9 @@ final class Draft {
     }
 
     /** Puts columns in place of the placeholders of a demand's SQL. */
-    String sql(Star star, String template, List<Demand.Ref> columns) {
-        Map<String, Demand.Ref> byPlaceholder = Maps.uniqueIndex(columns, Demand.Ref::placeholder);
+    String sql(Star star, String template, List<QueryRequirements.Ref> columns) {
+        Map<String, QueryRequirements.Ref> byPlaceholder =
+                Maps.uniqueIndex(columns, QueryRequirements.Ref::placeholder);
         return Pattern.compile("'[^']*'|(?:\"[^\"]*\")+")
                 .matcher(template)
                 .replaceAll(match -> Matcher.quoteReplacement(Optional.ofNullable(byPlaceholder.get(match.group()))

@@ -7,9 +7,9 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Multiset;
 import io.trinokylin.builder.design.Estimates;
 import io.trinokylin.builder.model.Names;
-import io.trinokylin.store.listing.Listings;
+import io.trinokylin.builder.yaml.YamlValue;
 import io.trinokylin.store.log.LoggedQuery;
-import io.trinokylin.store.yaml.YamlValue;
+import io.trinokylin.store.report.Reports;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -23,14 +23,14 @@ import java.util.stream.Stream;
 
 /** The cuboids that one model is to have: those of its saved cubes that are used, and new ones. */
 final class ModelPlan {
-    private final List<Listings.CubeRow> saved;
+    private final List<Reports.CubeRow> saved;
     private final List<YamlValue> sources;
-    private final Set<Listings.CuboidRow> kept = new LinkedHashSet<>();
+    private final Set<Reports.CuboidRow> kept = new LinkedHashSet<>();
     private final List<Selection.Candidate> added = new ArrayList<>();
-    private final Map<Need, Double> served = new LinkedHashMap<>();
+    private final Map<CuboidRequirements, Double> served = new LinkedHashMap<>();
     private final Map<Star, String> unserved = new HashMap<>();
 
-    ModelPlan(List<Listings.CubeRow> saved, Optional<YamlValue> source, Multiset<LoggedQuery.Read> reads) {
+    ModelPlan(List<Reports.CubeRow> saved, Optional<YamlValue> source, Multiset<LoggedQuery.Read> reads) {
         this.saved = saved;
         this.sources = source.map(
                         file -> requireNonNull(file.entries().get("cubes")).items())
@@ -43,20 +43,20 @@ final class ModelPlan {
     }
 
     /** Table indexes and the totals of top-N lists are not in a cube's list of cuboids. */
-    private static Stream<Listings.CuboidRow> cuboids(Listings.CubeRow cube) {
+    private static Stream<Reports.CuboidRow> cuboids(Reports.CubeRow cube) {
         return cube.cuboidRows().stream()
                 .filter(row ->
                         !row.cuboid().index() && !row.cuboid().dimensions().isEmpty());
     }
 
-    private static List<String> order(Listings.CuboidRow row) {
+    private static List<String> order(Reports.CuboidRow row) {
         return row.cuboid().dimensions().stream()
                 .filter(id -> !row.cube().cube().extended().containsKey(id))
                 .toList();
     }
 
     /** Returns the saved cube that takes in a kind of need. */
-    private Optional<Listings.CubeRow> host(boolean large) {
+    private Optional<Reports.CubeRow> host(boolean large) {
         return saved.stream()
                 .filter(row -> !large
                         || row.cube().cube().states().stream()
@@ -65,14 +65,14 @@ final class ModelPlan {
     }
 
     void serve(Probe probe, List<Star> stars, Estimates estimates, long budget) {
-        List<Need> needs =
+        List<CuboidRequirements> needs =
                 stars.stream().map(star -> probe.need(star, estimates)).toList();
-        Map<Selection.Candidate, Listings.CuboidRow> existing = new LinkedHashMap<>();
+        Map<Selection.Candidate, Reports.CuboidRow> existing = new LinkedHashMap<>();
         for (boolean large : List.of(false, true)) {
             host(large).stream()
                     .flatMap(ModelPlan::cuboids)
                     .filter(row -> !row.built().isEmpty())
-                    .sorted(comparingLong(Listings.CuboidRow::rows))
+                    .sorted(comparingLong(Reports.CuboidRow::rows))
                     .forEach(row -> existing.put(
                             new Selection.Candidate(order(row), large, new Estimates.Size(row.rows(), row.bytes())),
                             row));
@@ -88,7 +88,7 @@ final class ModelPlan {
                 .forEach(need -> unserved.put(need.star(), selection.whyNot(need)));
     }
 
-    Map<Need, Double> served() {
+    Map<CuboidRequirements, Double> served() {
         return served;
     }
 
@@ -97,7 +97,7 @@ final class ModelPlan {
     }
 
     long bytes() {
-        return kept.stream().mapToLong(Listings.CuboidRow::bytes).sum()
+        return kept.stream().mapToLong(Reports.CuboidRow::bytes).sum()
                 + added.stream()
                         .mapToLong(candidate -> candidate.size().bytes())
                         .sum();

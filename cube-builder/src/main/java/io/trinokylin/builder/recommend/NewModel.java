@@ -6,8 +6,8 @@ import com.google.common.collect.ImmutableMap;
 import io.trinokylin.builder.model.Names;
 import io.trinokylin.builder.source.SourceCatalog;
 import io.trinokylin.builder.source.TableInfo;
-import io.trinokylin.store.log.Demand;
-import io.trinokylin.store.time.TimeAxis;
+import io.trinokylin.store.log.QueryRequirements;
+import io.trinokylin.store.model.TimeAxis;
 import io.trinokylin.store.time.TimeFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,11 +29,14 @@ final class NewModel {
         return keys;
     }
 
-    /** Takes Hive's first partition column that holds time or, failing that, a date that the workload filters on by range. */
+    /**
+     * Takes Hive's first partition column that holds time or, failing that, a date that the workload filters on by
+     * range.
+     */
     private static Map<String, String> partition(TableInfo fact, List<Star> stars, SourceCatalog catalog) {
         Stream<String> filtered = stars.stream()
                 .flatMap(star -> star.uses().stream()
-                        .filter(use -> use.role() == Demand.Role.RANGE
+                        .filter(use -> use.role() == QueryRequirements.Usage.RANGE
                                 && star.link(use.column()).parent().isEmpty()))
                 .map(use -> use.column().column());
         for (String column : Stream.concat(fact.partitionKeys().stream(), filtered)

@@ -8,19 +8,22 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import io.trinokylin.builder.design.Estimates;
 import io.trinokylin.builder.model.ModelService;
-import io.trinokylin.store.log.Demand;
-import io.trinokylin.store.measure.Measure;
+import io.trinokylin.builder.yaml.YamlWriter;
+import io.trinokylin.store.log.QueryRequirements;
 import io.trinokylin.store.measure.MeasureFunction;
 import io.trinokylin.store.model.Cube;
+import io.trinokylin.store.model.Measure;
 import io.trinokylin.store.model.Model;
-import io.trinokylin.store.yaml.YamlWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A throw-away cube with all that some stars might want as dimensions and measures, so that Trino checks them and a sample measures them. */
+/**
+ * A throw-away cube with all that some stars might want as dimensions and measures, so that Trino checks them and a
+ * sample measures them.
+ */
 final class Probe {
     /** Above this, an expression of a column is stored instead of the column. */
     private static final double MANY_VALUES = 10_000;
@@ -45,9 +48,10 @@ final class Probe {
             Streams.concat(
                             star.uses().stream().map(use -> column(star, use.column())),
                             star.uses().stream().flatMap(use -> expression(star, use).stream()),
-                            star.demand().aggregates().stream().flatMap(aggregate -> counted(star, aggregate).stream()))
+                            star.requirements().aggregates().stream()
+                                    .flatMap(aggregate -> counted(star, aggregate).stream()))
                     .forEach(sql -> dimensionNames.putIfAbsent(sql, "d" + dimensionNames.size()));
-            star.demand()
+            star.requirements()
                     .aggregates()
                     .forEach(aggregate -> measure(star, aggregate)
                             .ifPresent(sql -> measureNames.putIfAbsent(sql, "m" + measureNames.size())));
@@ -77,34 +81,34 @@ final class Probe {
         return model.cubes().getFirst();
     }
 
-    private String column(Star star, Demand.Ref column) {
+    private String column(Star star, QueryRequirements.Ref column) {
         return draft.column(star.link(column), column.column());
     }
 
-    private Optional<String> expression(Star star, Demand.Use use) {
+    private Optional<String> expression(Star star, QueryRequirements.Use use) {
         return use.expression().map(template -> draft.sql(star, template, List.of(use.column())));
     }
 
-    private Optional<String> counted(Star star, Demand.Aggregate aggregate) {
+    private Optional<String> counted(Star star, QueryRequirements.Aggregate aggregate) {
         return aggregate.columns().stream()
                 .findFirst()
                 .filter(_ -> aggregate.plain() && aggregate.function() == MeasureFunction.COUNT_DISTINCT)
                 .map(column -> column(star, column));
     }
 
-    private Optional<String> measure(Star star, Demand.Aggregate aggregate) {
+    private Optional<String> measure(Star star, QueryRequirements.Aggregate aggregate) {
         return aggregate.sql().map(template -> draft.sql(star, template, aggregate.columns()));
     }
 
     private String id(String sql) {
         return cube().dimensions()
                 .get(Integer.parseInt(requireNonNull(dimensionNames.get(sql)).substring(1)))
-                .formula()
+                .expression()
                 .id();
     }
 
     String spare() {
-        return cube().dimensions().getFirst().formula().id();
+        return cube().dimensions().getFirst().expression().id();
     }
 
     /** Returns a dimension's SQL, and whether that is a bare column. */
@@ -114,12 +118,14 @@ final class Probe {
                 .findFirst()
                 .orElseThrow();
         return new CubeEdit.Dimension(
-                id, sql, cube().dimension(id).orElseThrow().formula().asColumn().isPresent());
+                id,
+                sql,
+                cube().dimension(id).orElseThrow().expression().asColumn().isPresent());
     }
 
-    Need need(Star star, Estimates estimates) {
-        Map<String, Demand.Role> dimensions = new LinkedHashMap<>();
-        for (Demand.Use use : star.uses()) {
+    CuboidRequirements need(Star star, Estimates estimates) {
+        Map<String, QueryRequirements.Usage> dimensions = new LinkedHashMap<>();
+        for (QueryRequirements.Use use : star.uses()) {
             String column = id(column(star, use.column()));
             dimensions.merge(
                     expression(star, use)
@@ -130,18 +136,18 @@ final class Probe {
                     Comparators::min);
         }
         List<Measure> measures = new ArrayList<>();
-        for (Demand.Aggregate aggregate : star.demand().aggregates()) {
+        for (QueryRequirements.Aggregate aggregate : star.requirements().aggregates()) {
             counted(star, aggregate)
                     .map(this::id)
                     .filter(id -> estimates.cardinality(id) <= FEW_VALUES)
                     .ifPresentOrElse(
-                            id -> dimensions.putIfAbsent(id, Demand.Role.OTHER),
+                            id -> dimensions.putIfAbsent(id, QueryRequirements.Usage.OTHER),
                             () -> measure(star, aggregate)
                                     .ifPresent(sql -> measures.add(Iterables.find(
                                             cube().measures(),
                                             measure -> measure.name().equals(measureNames.get(sql))))));
         }
-        return new Need(
+        return new CuboidRequirements(
                 star,
                 dimensions,
                 measures,

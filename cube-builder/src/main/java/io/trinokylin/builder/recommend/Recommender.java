@@ -7,19 +7,21 @@ import com.google.common.collect.Multiset;
 import io.trinokylin.builder.design.Profiler;
 import io.trinokylin.builder.model.ModelService;
 import io.trinokylin.builder.model.Names;
+import io.trinokylin.builder.settings.Setting;
+import io.trinokylin.builder.settings.Settings;
 import io.trinokylin.builder.source.TableInfo;
 import io.trinokylin.builder.trino.Trino;
+import io.trinokylin.builder.yaml.Problems;
+import io.trinokylin.builder.yaml.YamlValue;
+import io.trinokylin.builder.yaml.YamlWriter;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.db.SavedModel;
 import io.trinokylin.store.db.Store;
-import io.trinokylin.store.log.Demand;
 import io.trinokylin.store.log.LoggedQuery;
+import io.trinokylin.store.log.QueryRequirements;
 import io.trinokylin.store.model.Model;
 import io.trinokylin.store.model.TableName;
-import io.trinokylin.store.settings.Setting;
-import io.trinokylin.store.yaml.Problems;
-import io.trinokylin.store.yaml.YamlValue;
-import io.trinokylin.store.yaml.YamlWriter;
+import io.trinokylin.store.report.Reports;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,9 +42,9 @@ public final class Recommender {
     private final Profiler profiler;
     private final ModelService models;
     private final Map<TableName, TableInfo> tables = new HashMap<>();
-    private final Map<Asked, String> reasons = new HashMap<>();
-    private final Map<Asked, Double> speedUps = new HashMap<>();
-    private final Map<Asked, String> servers = new HashMap<>();
+    private final Map<WorkloadQuery, String> reasons = new HashMap<>();
+    private final Map<WorkloadQuery, Double> speedUps = new HashMap<>();
+    private final Map<WorkloadQuery, String> servers = new HashMap<>();
     private final Set<String> takenNames = new HashSet<>();
 
     /** Creates a recommender for one use. */
@@ -58,7 +60,7 @@ public final class Recommender {
     }
 
     /** Returns a new model for each fact table. The budget is for each. */
-    public Recommendation forQueries(List<Asked> workload, Optional<Long> budget) {
+    public Recommendation forQueries(List<WorkloadQuery> workload, Optional<Long> budget) {
         List<Recommendation.Proposal> proposals = new ArrayList<>();
         stars(workload)
                 .asMap()
@@ -77,7 +79,7 @@ public final class Recommender {
                     "The query log has no query on a fact table of project %s. Run some, or give a file of SQL with --queries"
                             .formatted(models.project()));
         }
-        List<Asked> workload = Workloads.ofLog(log);
+        List<WorkloadQuery> workload = Workloads.ofLog(log);
         ListMultimap<TableName, Star> stars = stars(workload);
         List<Recommendation.Proposal> proposals = new ArrayList<>();
         for (SavedModel model : saved) {
@@ -96,37 +98,37 @@ public final class Recommender {
         return finish(workload, proposals);
     }
 
-    private Recommendation finish(List<Asked> workload, List<Recommendation.Proposal> proposals) {
+    private Recommendation finish(List<WorkloadQuery> workload, List<Recommendation.Proposal> proposals) {
         return new Recommendation(
                 proposals,
                 workload.stream()
-                        .map(asked -> {
-                            Optional<String> reason = asked.failure().or(() -> Optional.ofNullable(reasons.get(asked)));
+                        .map(query -> {
+                            Optional<String> reason = query.failure().or(() -> Optional.ofNullable(reasons.get(query)));
                             return new Recommendation.Verdict(
-                                    asked.label(),
-                                    asked.count(),
-                                    Optional.ofNullable(servers.get(asked)),
-                                    Optional.ofNullable(speedUps.get(asked)).filter(_ -> reason.isEmpty()),
+                                    query.label(),
+                                    query.count(),
+                                    Optional.ofNullable(servers.get(query)),
+                                    Optional.ofNullable(speedUps.get(query)).filter(_ -> reason.isEmpty()),
                                     reason);
                         })
                         .toList());
     }
 
-    private ListMultimap<TableName, Star> stars(List<Asked> workload) {
+    private ListMultimap<TableName, Star> stars(List<WorkloadQuery> workload) {
         StarFinder finder = new StarFinder(trino, profiler);
         ListMultimap<TableName, Star> stars =
                 MultimapBuilder.linkedHashKeys().arrayListValues().build();
-        for (Asked asked : workload) {
-            for (Demand demand : asked.demands()) {
-                attempt(asked, () -> {
-                            demand.tables().forEach(table -> table(table.name()));
-                            return finder.find(asked, demand);
+        for (WorkloadQuery query : workload) {
+            for (QueryRequirements requirements : query.requirementsList()) {
+                attempt(query, () -> {
+                            requirements.tables().forEach(table -> table(table.name()));
+                            return finder.find(query, requirements);
                         })
                         .ifPresent(star -> stars.put(star.fact(), star));
-                if (demand.aggregates().stream()
+                if (requirements.aggregates().stream()
                         .anyMatch(aggregate -> aggregate.sql().isEmpty())) {
                     reasons.putIfAbsent(
-                            asked,
+                            query,
                             "a measure has constants, which the log does not keep. Its dimensions are added; explain gives the measure if the cube lacks it");
                 }
             }
@@ -134,17 +136,12 @@ public final class Recommender {
         return stars;
     }
 
-    private <T> Optional<T> attempt(Asked asked, Supplier<T> work) {
+    private <T> Optional<T> attempt(WorkloadQuery query, Supplier<T> work) {
         try {
             return Optional.of(work.get());
         } catch (BadInputException e) {
             reasons.putIfAbsent(
-                    asked,
-                    String.valueOf(e.getMessage())
-                            .lines()
-                            .findFirst()
-                            .orElse("")
-                            .replaceFirst("^:\\d+: ", ""));
+                    query, String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
             return Optional.empty();
         }
     }
@@ -163,7 +160,7 @@ public final class Recommender {
         Map<String, Object> base = source.map(YamlValue::plainEntries)
                 .orElseGet(
                         () -> NewModel.keys(claim(Names.plainFrom(fact.name())), table(fact), all, models.catalog()));
-        int maxRows = store.projects().settings(models.project()).get(Setting.MAX_LOOKUP_ROWS);
+        int maxRows = Settings.of(store, models.project()).get(Setting.MAX_LOOKUP_ROWS);
         Function<List<Star>, Draft> drafts = stars -> new Draft(
                 base,
                 saved.map(SavedModel::model),
@@ -181,14 +178,14 @@ public final class Recommender {
             probe = probes.apply(stars);
         } catch (BadInputException e) {
             stars = all.stream()
-                    .filter(star -> attempt(star.asked(), () -> probes.apply(List.of(star)))
+                    .filter(star -> attempt(star.query(), () -> probes.apply(List.of(star)))
                             .isPresent())
                     .toList();
             probe = probes.apply(stars);
         }
         ModelPlan plan = new ModelPlan(
                 saved.map(SavedModel::cubes).orElse(List.of()).stream()
-                        .map(store.segments()::of)
+                        .map(each -> Reports.CubeRow.of(store, each))
                         .toList(),
                 source,
                 reads);
@@ -199,10 +196,10 @@ public final class Recommender {
                             (DEFAULT_SHARE * (double) sourceBytes))));
         }
         String name = probe.model().name();
-        plan.unserved().forEach((star, reason) -> reasons.putIfAbsent(star.asked(), reason));
+        plan.unserved().forEach((star, reason) -> reasons.putIfAbsent(star.query(), reason));
         plan.served().forEach((need, speedUp) -> {
-            speedUps.merge(need.star().asked(), speedUp, Math::min);
-            servers.put(need.star().asked(), name);
+            speedUps.merge(need.star().query(), speedUp, Math::min);
+            servers.put(need.star().query(), name);
         });
         if (plan.served().isEmpty() && plan.dropped().isEmpty()) {
             return Optional.empty();
@@ -211,7 +208,11 @@ public final class Recommender {
         String text = YamlWriter.write(
                 List.of(),
                 drafts.apply(stars)
-                        .file(plan.served().keySet().stream().map(Need::star).toList(), cubes));
+                        .file(
+                                plan.served().keySet().stream()
+                                        .map(CuboidRequirements::star)
+                                        .toList(),
+                                cubes));
         Model checked = models.check("the recommended model", text).model();
         return Optional.of(new Recommendation.Proposal(
                 name,

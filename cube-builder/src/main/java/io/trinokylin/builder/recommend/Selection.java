@@ -11,8 +11,8 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.airlift.units.DataSize;
 import io.trinokylin.builder.design.Estimates;
-import io.trinokylin.store.log.Demand;
-import io.trinokylin.store.measure.State;
+import io.trinokylin.store.log.QueryRequirements;
+import io.trinokylin.store.model.State;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -25,7 +25,10 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Chooses cuboids greedily, by the time that they save for each byte, and then drops those that the others make needless. */
+/**
+ * Chooses cuboids greedily, by the time that they save for each byte, and then drops those that the others make
+ * needless.
+ */
 final class Selection {
     /** A cuboid is dropped if no query then takes more than this share of its time. */
     private static final double TOLERANCE = 1.1;
@@ -38,7 +41,7 @@ final class Selection {
         }
     }
 
-    private final List<Need> needs;
+    private final List<CuboidRequirements> needs;
     private final Map<Candidate, double[]> millis = new LinkedHashMap<>();
     private final List<Candidate> chosen = new ArrayList<>();
     private final double[] onHive;
@@ -49,7 +52,7 @@ final class Selection {
      * @param kept cuboids that exist, and so cost nothing
      * @param spare the dimension of a cuboid for queries that need none
      */
-    Selection(List<Need> needs, List<Candidate> kept, String spare, Estimates estimates, long budget) {
+    Selection(List<CuboidRequirements> needs, List<Candidate> kept, String spare, Estimates estimates, long budget) {
         this.needs = needs;
         this.onHive = needs.stream()
                 .mapToDouble(need -> need.hiveMillis(estimates.sourceRows()))
@@ -83,11 +86,14 @@ final class Selection {
         }
     }
 
-    /** Each need gives the cuboid of just its dimensions, sorted first by those that it and the workload filter on most. */
+    /**
+     * Each need gives the cuboid of just its dimensions, sorted first by those that it and the workload filter on most.
+     */
     private List<Candidate> candidates(String spare, Estimates estimates) {
         Map<String, Long> filtered = new HashMap<>();
         needs.forEach(need -> need.dimensions()
-                .forEach((id, role) -> filtered.merge(id, role == Demand.Role.OTHER ? 0 : need.count(), Long::sum)));
+                .forEach((id, role) ->
+                        filtered.merge(id, role == QueryRequirements.Usage.OTHER ? 0 : need.count(), Long::sum)));
         Map<Boolean, Set<State>> states = Maps.toMap(
                 List.of(false, true),
                 large -> Stream.concat(
@@ -98,12 +104,13 @@ final class Selection {
                                         .flatMap(measure -> measure.states().stream()))
                         .collect(toSet()));
         Map<List<Object>, Candidate> candidates = new LinkedHashMap<>();
-        for (Need need :
-                needs.stream().sorted(comparingLong(Need::count).reversed()).toList()) {
+        for (CuboidRequirements need : needs.stream()
+                .sorted(comparingLong(CuboidRequirements::count).reversed())
+                .toList()) {
             List<String> order = need.dimensions().isEmpty()
                     ? List.of(spare)
                     : need.dimensions().keySet().stream()
-                            .sorted(Comparator.<String, Demand.Role>comparing(id ->
+                            .sorted(Comparator.<String, QueryRequirements.Usage>comparing(id ->
                                             requireNonNull(need.dimensions().get(id)))
                                     .thenComparingLong(id -> -filtered.getOrDefault(id, 0L))
                                     .thenComparingDouble(estimates::cardinality))
@@ -151,7 +158,7 @@ final class Selection {
     }
 
     /** Returns the expected speed-up of each need that a chosen cuboid serves. */
-    Map<Need, Double> speedUps() {
+    Map<CuboidRequirements, Double> speedUps() {
         double[] times = times();
         return IntStream.range(0, times.length)
                 .filter(need -> times[need] < onHive[need])
@@ -160,7 +167,7 @@ final class Selection {
     }
 
     /** Says why no chosen cuboid serves a need. */
-    String whyNot(Need need) {
+    String whyNot(CuboidRequirements need) {
         int index = needs.indexOf(need);
         return millis.entrySet().stream()
                 .filter(entry -> entry.getValue()[index] < onHive[index])

@@ -2,7 +2,7 @@ package io.trinokylin.builder.recommend;
 
 import static java.util.Objects.requireNonNull;
 
-import io.trinokylin.store.log.Demand;
+import io.trinokylin.store.log.QueryRequirements;
 import io.trinokylin.store.model.TableName;
 import java.util.List;
 import java.util.Map;
@@ -13,12 +13,16 @@ import java.util.Map;
  * @param links by the demand's tables, parents first
  * @param uses the demand's, and the columns of its equalities that make no join
  */
-record Star(Asked asked, Demand demand, Map<Integer, Link> links, List<Demand.Use> uses) {
+record Star(
+        WorkloadQuery query,
+        QueryRequirements requirements,
+        Map<Integer, Link> links,
+        List<QueryRequirements.Use> uses) {
     TableName fact() {
         return links.values().iterator().next().table();
     }
 
-    Link link(Demand.Ref column) {
+    Link link(QueryRequirements.Ref column) {
         return requireNonNull(links.get(column.table()));
     }
 }

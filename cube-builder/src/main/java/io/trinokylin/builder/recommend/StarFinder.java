@@ -7,7 +7,7 @@ import io.trinokylin.builder.design.Profiler;
 import io.trinokylin.builder.source.DuplicateKeys;
 import io.trinokylin.builder.trino.Trino;
 import io.trinokylin.store.BadInputException;
-import io.trinokylin.store.log.Demand;
+import io.trinokylin.store.log.QueryRequirements;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.TableName;
@@ -25,7 +25,10 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Finds which table of a demand is the fact table, and which of its equalities are joins: those that reach a unique key. */
+/**
+ * Finds which table of a demand is the fact table, and which of its equalities are joins: those that reach a unique
+ * key.
+ */
 final class StarFinder {
     private final Trino trino;
     private final Profiler profiler;
@@ -37,52 +40,52 @@ final class StarFinder {
     }
 
     /** Tries the largest table first. */
-    Star find(Asked asked, Demand demand) {
-        demand.obstacle().ifPresent(obstacle -> {
+    Star find(WorkloadQuery query, QueryRequirements requirements) {
+        requirements.obstacle().ifPresent(obstacle -> {
             throw new BadInputException(obstacle);
         });
         List<Star> attempts = new ArrayList<>();
-        for (int fact : IntStream.range(0, demand.tables().size())
-                .filter(table -> !demand.tables().get(table).outer())
+        for (int fact : IntStream.range(0, requirements.tables().size())
+                .filter(table -> !requirements.tables().get(table).outer())
                 .boxed()
                 .sorted(comparingLong(table ->
-                        -profiler.size(demand.tables().get(table).name()).rows()))
+                        -profiler.size(requirements.tables().get(table).name()).rows()))
                 .toList()) {
-            attempts.add(grow(asked, demand, fact));
-            if (attempts.getLast().links().size() == demand.tables().size()) {
+            attempts.add(grow(query, requirements, fact));
+            if (attempts.getLast().links().size() == requirements.tables().size()) {
                 return attempts.getLast();
             }
         }
         Star best = attempts.getFirst();
         throw new BadInputException("it joins %s to %s on no unique key"
                 .formatted(
-                        IntStream.range(0, demand.tables().size())
+                        IntStream.range(0, requirements.tables().size())
                                 .filter(table -> !best.links().containsKey(table))
                                 .mapToObj(table ->
-                                        demand.tables().get(table).name().toString())
+                                        requirements.tables().get(table).name().toString())
                                 .collect(joining(" and ")),
                         best.fact()));
     }
 
-    private Star grow(Asked asked, Demand demand, int fact) {
+    private Star grow(WorkloadQuery query, QueryRequirements requirements, int fact) {
         Map<Integer, Link> links = new LinkedHashMap<>(
-                Map.of(fact, Link.fact(demand.tables().get(fact).name())));
-        List<Demand.Equality> remaining = new ArrayList<>(demand.equalities());
+                Map.of(fact, Link.fact(requirements.tables().get(fact).name())));
+        List<QueryRequirements.Equality> remaining = new ArrayList<>(requirements.equalities());
         for (Queue<Integer> parents = new ArrayDeque<>(List.of(fact)); !parents.isEmpty(); ) {
             int parent = parents.remove();
-            for (int table = 0; table < demand.tables().size(); table++) {
+            for (int table = 0; table < requirements.tables().size(); table++) {
                 Map<String, String> keys = new TreeMap<>();
-                List<Demand.Equality> used = new ArrayList<>();
-                for (Demand.Equality equality : remaining) {
-                    Demand.Ref own = equality.left().table() == table ? equality.left() : equality.right();
-                    Demand.Ref other = equality.left().table() == table ? equality.right() : equality.left();
+                List<QueryRequirements.Equality> used = new ArrayList<>();
+                for (QueryRequirements.Equality equality : remaining) {
+                    QueryRequirements.Ref own = equality.left().table() == table ? equality.left() : equality.right();
+                    QueryRequirements.Ref other = equality.left().table() == table ? equality.right() : equality.left();
                     if (own.table() == table
                             && other.table() == parent
                             && keys.putIfAbsent(own.column(), other.column()) == null) {
                         used.add(equality);
                     }
                 }
-                TableName name = demand.tables().get(table).name();
+                TableName name = requirements.tables().get(table).name();
                 if (!links.containsKey(table) && !keys.isEmpty() && isUnique(name, keys.keySet())) {
                     links.put(table, new Link(name, Optional.ofNullable(links.get(parent)), keys));
                     remaining.removeAll(used);
@@ -90,14 +93,14 @@ final class StarFinder {
                 }
             }
         }
-        Stream<Demand.Use> compared = remaining.stream()
+        Stream<QueryRequirements.Use> compared = remaining.stream()
                 .flatMap(equality -> Stream.of(equality.left(), equality.right()))
-                .map(column -> new Demand.Use(column, Demand.Role.OTHER, Optional.empty()));
+                .map(column -> new QueryRequirements.Use(column, QueryRequirements.Usage.OTHER, Optional.empty()));
         return new Star(
-                asked,
-                demand,
+                query,
+                requirements,
                 links,
-                Stream.concat(demand.uses().stream(), compared).toList());
+                Stream.concat(requirements.uses().stream(), compared).toList());
     }
 
     private boolean isUnique(TableName table, Set<String> names) {

@@ -7,14 +7,14 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import io.trino.grammar.sql.SqlBaseLexer;
+import io.trinokylin.builder.TextFiles;
 import io.trinokylin.builder.trino.Endpoint;
 import io.trinokylin.builder.trino.Explanation;
 import io.trinokylin.builder.trino.QueryException;
 import io.trinokylin.builder.trino.Result;
 import io.trinokylin.store.BadInputException;
-import io.trinokylin.store.TextFiles;
-import io.trinokylin.store.log.Demand;
 import io.trinokylin.store.log.LoggedQuery;
+import io.trinokylin.store.log.QueryRequirements;
 import io.trinokylin.store.task.Task;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -38,7 +38,7 @@ public final class Workloads {
     private Workloads() {}
 
     /** Has Trino plan each statement of a file, so that the connector says what each aggregation would need. */
-    public static List<Asked> ofFile(Path file, Endpoint endpoint, Optional<String> schema) {
+    public static List<WorkloadQuery> ofFile(Path file, Endpoint endpoint, Optional<String> schema) {
         ListMultimap<String, Integer> lines = split(TextFiles.read(file, MAX_MEBIBYTES));
         if (lines.isEmpty() || lines.keySet().size() > MAX_QUERIES) {
             throw new BadInputException(
@@ -61,23 +61,27 @@ public final class Workloads {
         }
     }
 
-    private static Asked survey(Statement statement, String label, int count, String sql) {
+    private static WorkloadQuery survey(Statement statement, String label, int count, String sql) {
         try {
-            List<Demand> demands =
-                    Demand.IN_PLAN
+            List<QueryRequirements> requirementsList =
+                    QueryRequirements.IN_PLAN
                             .findIn(Result.of(statement, Explanation.statement(sql))
                                     .texts()
                                     .getFirst())
                             .stream()
                             .distinct()
                             .toList();
-            return new Asked(label, count, demands, Optional.of(NO_AGGREGATION).filter(_ -> demands.isEmpty()));
+            return new WorkloadQuery(
+                    label,
+                    count,
+                    requirementsList,
+                    Optional.of(NO_AGGREGATION).filter(_ -> requirementsList.isEmpty()));
         } catch (SQLException e) {
             QueryException failure = new QueryException(e);
             if (e.getErrorCode() == 0) {
                 throw failure;
             }
-            return new Asked(
+            return new WorkloadQuery(
                     label,
                     count,
                     List.of(),
@@ -110,7 +114,7 @@ public final class Workloads {
     }
 
     /** Groups a log by what its queries asked. */
-    public static List<Asked> ofLog(List<LoggedQuery> log) {
+    public static List<WorkloadQuery> ofLog(List<LoggedQuery> log) {
         return log.stream()
                 .collect(groupingBy(
                         query -> List.of(
@@ -121,16 +125,14 @@ public final class Workloads {
                 .stream()
                 .map(same -> {
                     LoggedQuery query = same.getFirst();
-                    List<Demand> demands = query
-                            .demand()
-                            .filter(_ -> query.reason().isPresent())
-                            .stream()
-                            .toList();
-                    return new Asked(
+                    List<QueryRequirements> requirementsList =
+                            query.requirements().filter(_ -> query.reason().isPresent()).stream()
+                                    .toList();
+                    return new WorkloadQuery(
                             query.shape().orElse("a read of " + query.fact()),
                             same.size(),
-                            demands,
-                            query.reason().filter(_ -> demands.isEmpty()));
+                            requirementsList,
+                            query.reason().filter(_ -> requirementsList.isEmpty()));
                 })
                 .toList();
     }

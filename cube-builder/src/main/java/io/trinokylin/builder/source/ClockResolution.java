@@ -6,8 +6,9 @@ import java.util.Collection;
 import java.util.Comparator;
 
 /**
- * A file's version is its size and its time. Storage counts time in ticks, so a file that is overwritten within the tick in
- * which it was written can keep its version. Its rows are certain only if they are read after that tick has ended.
+ * A file's version is its size and its time. Storage counts time in ticks, so a file that is overwritten within the
+ * tick in which it was written can keep its version. Its rows are certain only if they are read after that tick has
+ * ended.
  */
 final class ClockResolution {
     /** Object stores count in seconds, and some file systems in two. */
@@ -21,7 +22,10 @@ final class ClockResolution {
 
     private ClockResolution() {}
 
-    /** Returns how long to wait between listing some files and reading them. It is a whole tick, since the two clocks may disagree. */
+    /**
+     * Returns how long to wait between listing some files and reading them. It is a whole tick, since the two clocks
+     * may disagree.
+     */
     static Duration waitBeforeReading(Collection<ListedFile> files, Instant now) {
         return files.stream()
                 .filter(file -> file.modified() > now.minus(SKEW).toEpochMilli())

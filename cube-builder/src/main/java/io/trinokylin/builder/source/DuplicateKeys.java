@@ -30,7 +30,10 @@ public final class DuplicateKeys {
                                 join.table().sql()));
     }
 
-    /** Describes the first such key of a relation that has the lookup's columns, and in {@code n} how often each row occurs. */
+    /**
+     * Describes the first such key of a relation that has the lookup's columns, and in {@code n} how often each row
+     * occurs.
+     */
     public static Optional<String> find(Trino trino, Task task, Join join, String relation) {
         List<Column> columns = join.primaryKey().stream().distinct().toList();
         String key = columns.stream().map(Column::sql).collect(joining(", "));

@@ -1,13 +1,16 @@
 package io.trinokylin.builder.source;
 
+import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.model.Column;
-import io.trinokylin.store.model.Form;
+import io.trinokylin.store.model.ExpressionTree;
 import io.trinokylin.store.model.RowFilter;
 import io.trinokylin.store.model.TableName;
 import java.util.List;
 import java.util.Optional;
 
-/** What checking a model needs to know of the catalog. Each method throws {@link BadInputException} with Trino's reason. */
+/**
+ * What checking a model needs to know of the catalog. Each method throws {@link BadInputException} with Trino's reason.
+ */
 public interface SourceCatalog {
     /** A view's SQL, the catalog and schema of the names in it that have none, and its columns' names. */
     record View(String sql, Optional<String> catalog, Optional<String> schema, List<String> columns) {}
@@ -22,7 +25,7 @@ public interface SourceCatalog {
     List<RowFilter.Restriction> captureFilter(String sql, List<Column> columns);
 
     /** Returns the form in which the connector is offered an expression over the columns' qualified names. */
-    Form capture(String sql, List<Column> columns);
+    ExpressionTree capture(String sql, List<Column> columns);
 
     /** Returns a few of a column's values, as text. */
     List<String> sample(TableName table, String column);

@@ -11,19 +11,18 @@ import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.trinokylin.builder.FailedException;
 import io.trinokylin.builder.trino.QueryException;
-import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.db.Store;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
 import io.trinokylin.store.model.TableName;
-import io.trinokylin.store.segment.Layout;
+import io.trinokylin.store.model.TimeAxis;
 import io.trinokylin.store.segment.LookupVersion;
+import io.trinokylin.store.segment.SchemaFingerprint;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.segment.SourceFile;
-import io.trinokylin.store.segment.Span;
-import io.trinokylin.store.time.TimeAxis;
+import io.trinokylin.store.segment.TimeSpan;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,7 +38,7 @@ import java.util.stream.Stream;
 
 /** Lists a cube's tables. It remembers where files have their rows, so that each is examined once. */
 public final class Surveyor {
-    private record Examined(TimeAxis axis, Layout layout, Map<String, Span> spans) {}
+    private record Examined(TimeAxis axis, SchemaFingerprint fingerprint, Map<String, TimeSpan> spans) {}
 
     private final Store store;
     private final Map<String, Examined> examined = new ConcurrentHashMap<>();
@@ -51,9 +50,11 @@ public final class Surveyor {
     /**
      * Returns the source as it is now. Marks the cube broken, and fails, if its model no longer fits the tables.
      *
-     * @param wanted whether the request is about the rows of a span. If the whole fact table cannot be listed, only such partitions are
+     * @param wanted whether the request is about the rows of a span. If the whole fact table cannot be listed, only
+     *     such partitions are
      */
-    public Source survey(TrinoSources sources, SavedCube cube, List<Segment> segments, Predicate<Span> wanted) {
+    public SourceState survey(
+            TrinoSources sources, SavedCube cube, List<Segment> segments, Predicate<TimeSpan> wanted) {
         Model model = cube.model();
         Map<String, TableInfo> tables;
         try {
@@ -73,16 +74,16 @@ public final class Surveyor {
         BadPartitions bad = new BadPartitions();
         Set<String> unlisted = new HashSet<>();
         List<ListedFile> listed = list(sources, fact, model.time(), wanted, bad, unlisted);
-        Map<String, Source.Table> lookups = model.joins().stream()
+        Map<String, SourceState.Table> lookups = model.joins().stream()
                 .collect(toImmutableMap(
                         Join::id,
-                        join -> new Source.Table(
+                        join -> new SourceState.Table(
                                 requireNonNull(tables.get(join.alias())), sources.list(join.table()))));
         awaitCertainty(listed, lookups, segments);
 
-        Map<String, Span> spans = model.time()
+        Map<String, TimeSpan> spans = model.time()
                 .map(axis -> spans(sources, cube, axis, fact, listed, segments, bad))
-                .orElseGet(() -> listed.stream().collect(toImmutableMap(ListedFile::version, _ -> Span.UNDATED)));
+                .orElseGet(() -> listed.stream().collect(toImmutableMap(ListedFile::version, _ -> TimeSpan.UNDATED)));
         List<ListedFile> files = listed.stream()
                 .filter(file -> spans.containsKey(file.version()))
                 .toList();
@@ -91,17 +92,15 @@ public final class Surveyor {
                     .formatted(fact.name(), bad.errors().values().iterator().next()));
         }
         unlisted.addAll(bad.errors().keySet());
-        return new Source(new Source.Table(fact, files), spans, lookups, unlisted, bad.errors());
+        return new SourceState(new SourceState.Table(fact, files), spans, lookups, unlisted, bad.errors());
     }
 
     private static TableInfo describe(TrinoSources sources, SavedCube cube, TableName name, String alias) {
         TableInfo info;
         try {
             info = sources.describe(name);
-        } catch (BadInputException e) {
-            throw String.valueOf(e.getMessage()).contains(name.toString())
-                    ? new BrokenModel(String.valueOf(e.getMessage()))
-                    : e;
+        } catch (UnusableTableException e) {
+            throw new BrokenModel(String.valueOf(e.getMessage()));
         }
         for (Column column : cube.model().columns(cube.cube(), alias)) {
             String type = info.types().get(column.name());
@@ -116,12 +115,15 @@ public final class Surveyor {
         return info;
     }
 
-    /** Lists the whole table or, failing that, the wanted partitions that can be listed. The others are added to those skipped. */
+    /**
+     * Lists the whole table or, failing that, the wanted partitions that can be listed. The others are added to those
+     * skipped.
+     */
     private static List<ListedFile> list(
             TrinoSources sources,
             TableInfo fact,
             Optional<TimeAxis> axis,
-            Predicate<Span> wanted,
+            Predicate<TimeSpan> wanted,
             BadPartitions bad,
             Set<String> skipped) {
         try {
@@ -131,7 +133,7 @@ public final class Surveyor {
                 throw e;
             }
         }
-        Map<String, Span> partitions = sources.partitions(fact, axis);
+        Map<String, TimeSpan> partitions = sources.partitions(fact, axis);
         skipped.addAll(Maps.filterValues(partitions, span -> !wanted.test(span)).keySet());
         List<ListedFile> files = new ArrayList<>();
         bad.tolerate(
@@ -140,9 +142,11 @@ public final class Surveyor {
         return files;
     }
 
-    /** Waits until the files that are about to be read for the first time cannot change without their versions changing. */
+    /**
+     * Waits until the files that are about to be read for the first time cannot change without their versions changing.
+     */
     private static void awaitCertainty(
-            List<ListedFile> fact, Map<String, Source.Table> lookups, List<Segment> segments) {
+            List<ListedFile> fact, Map<String, SourceState.Table> lookups, List<Segment> segments) {
         Set<String> read = segments.stream()
                 .flatMap(segment -> Stream.concat(
                         segment.files().stream().map(SourceFile::version),
@@ -158,7 +162,7 @@ public final class Surveyor {
     }
 
     /** Returns the spans of the files, by version, less those that cannot be read. */
-    private Map<String, Span> spans(
+    private Map<String, TimeSpan> spans(
             TrinoSources sources,
             SavedCube cube,
             TimeAxis axis,
@@ -166,14 +170,14 @@ public final class Surveyor {
             List<ListedFile> files,
             List<Segment> segments,
             BadPartitions bad) {
-        Layout layout = fact.layout();
-        Map<String, Span> known = new HashMap<>();
+        SchemaFingerprint fingerprint = fact.fingerprint();
+        Map<String, TimeSpan> known = new HashMap<>();
         Optional.ofNullable(examined.get(cube.id()))
                 .filter(earlier ->
-                        earlier.axis().equals(axis) && earlier.layout().holdsIn(layout))
+                        earlier.axis().equals(axis) && earlier.fingerprint().holdsIn(fingerprint))
                 .ifPresent(earlier -> known.putAll(earlier.spans()));
         segments.stream()
-                .filter(segment -> segment.layout().holdsIn(layout))
+                .filter(segment -> segment.fingerprint().holdsIn(fingerprint))
                 .flatMap(segment -> segment.files().stream())
                 .forEach(file -> known.put(file.version(), file.span()));
         ListMultimap<String, ListedFile> unknown = Multimaps.index(
@@ -193,7 +197,7 @@ public final class Surveyor {
             bad.tolerate(List.copyOf(unknown.keySet()), examine);
         }
         known.keySet().retainAll(files.stream().map(ListedFile::version).collect(toSet()));
-        examined.put(cube.id(), new Examined(axis, layout, known));
+        examined.put(cube.id(), new Examined(axis, fingerprint, known));
         return known;
     }
 

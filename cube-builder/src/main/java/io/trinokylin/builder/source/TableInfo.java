@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.trinokylin.store.Sql;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.TableName;
-import io.trinokylin.store.segment.Layout;
-import io.trinokylin.store.time.TimeAxis;
+import io.trinokylin.store.model.TimeAxis;
+import io.trinokylin.store.segment.SchemaFingerprint;
 import java.util.List;
 import java.util.Map;
 
@@ -16,7 +16,8 @@ import java.util.Map;
  * @param types each column's type, in the table's order
  * @param fileColumns the hidden columns that together name a row's file
  */
-public record TableInfo(TableName name, Map<String, String> types, Layout layout, List<String> fileColumns) {
+public record TableInfo(
+        TableName name, Map<String, String> types, SchemaFingerprint fingerprint, List<String> fileColumns) {
     public String fileColumnsSql() {
         return fileColumns.stream().map(Sql::identifier).collect(joining(", "));
     }
@@ -37,6 +38,6 @@ public record TableInfo(TableName name, Map<String, String> types, Layout layout
     }
 
     public boolean isPartitionKey(String column) {
-        return layout.columns().getOrDefault(column, "").startsWith(Layout.KEY);
+        return fingerprint.columns().getOrDefault(column, "").startsWith(SchemaFingerprint.KEY);
     }
 }

@@ -13,15 +13,15 @@ import io.trinokylin.builder.trino.Trino;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.Sql;
 import io.trinokylin.store.model.Column;
-import io.trinokylin.store.model.Form;
+import io.trinokylin.store.model.ExpressionTree;
 import io.trinokylin.store.model.RowFilter;
 import io.trinokylin.store.model.StoredColumn;
 import io.trinokylin.store.model.TableName;
-import io.trinokylin.store.segment.Layout;
-import io.trinokylin.store.segment.Span;
+import io.trinokylin.store.model.TimeAxis;
+import io.trinokylin.store.segment.SchemaFingerprint;
+import io.trinokylin.store.segment.TimeSpan;
 import io.trinokylin.store.task.Captured;
 import io.trinokylin.store.task.Task;
-import io.trinokylin.store.time.TimeAxis;
 import io.trinokylin.store.time.TimeRange;
 import java.util.Collection;
 import java.util.HashMap;
@@ -31,7 +31,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -68,12 +67,12 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
         return new TableInfo(
                 table,
                 types,
-                new Layout(Result.text(rows.getFirst(), 3), signatures),
+                new SchemaFingerprint(Result.text(rows.getFirst(), 3), signatures),
                 Splitter.on(',').splitToList(Result.text(rows.getFirst(), 4)));
     }
 
     @Override
-    public Form capture(String sql, List<Column> columns) {
+    public ExpressionTree capture(String sql, List<Column> columns) {
         return capture("count(" + sql + ")", "true", columns).arguments().getFirst();
     }
 
@@ -108,7 +107,10 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
                 .texts();
     }
 
-    /** Fails if a row filter or a column mask hides something of the columns from the builder's own user. A cube would hide it from everybody. */
+    /**
+     * Fails if a row filter or a column mask hides something of the columns from the builder's own user. A cube would
+     * hide it from everybody.
+     */
     public void checkUnrestricted(TableName table, List<Column> columns) {
         Task task = Task.restrictions(
                 table,
@@ -129,8 +131,20 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
         try {
             return trino.query(task, sql);
         } catch (QueryException e) {
+            if (e.isUnusableTable()) {
+                throw new UnusableTableException(String.valueOf(e.getMessage()));
+            }
             throw e.isUserError() ? new BadInputException(String.valueOf(e.getMessage())) : e;
         }
+    }
+
+    /** Returns the total size of a table's files. */
+    public long bytes(TableName table) {
+        return Long.parseLong(check(
+                        Task.describe(table),
+                        "SELECT coalesce(sum(CAST(\"$bytes\" AS bigint)), 0) FROM " + Task.table(Task.FILES))
+                .texts()
+                .getFirst());
     }
 
     public List<ListedFile> list(TableName table) {
@@ -159,7 +173,7 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
     }
 
     /** Returns a table's partitions, without listing them, each with the time in which it may have rows. */
-    Map<String, Span> partitions(TableInfo table, Optional<TimeAxis> axis) {
+    Map<String, TimeSpan> partitions(TableInfo table, Optional<TimeAxis> axis) {
         Task task = Task.describe(table.name());
         if (axis.isPresent() && table.isPartitionedBy(axis.get())) {
             return spans(task, Task.table(Task.PARTITIONS), List.of("$partition"), axis.get());
@@ -167,37 +181,38 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
         return Maps.toMap(
                 trino.query(task, "SELECT \"$partition\" FROM " + Task.table(Task.PARTITIONS))
                         .texts(),
-                _ -> new Span(Optional.of(TimeRange.ALL), true));
+                _ -> new TimeSpan(Optional.of(TimeRange.ALL), true));
     }
 
     /** Fails unless the files, and the way in which they are read, are still what they were. */
-    public void checkUnchanged(TableName table, Layout layout, List<ListedFile> files) {
+    public void checkUnchanged(TableName table, SchemaFingerprint fingerprint, List<ListedFile> files) {
         if (!Set.copyOf(list(Task.describe(table).pin(ListedFile.pin(table, files))))
                         .containsAll(files)
-                || !layout.holdsIn(describe(table).layout())) {
+                || !fingerprint.holdsIn(describe(table).fingerprint())) {
             throw new SourceChangedException(table);
         }
     }
 
-    /** Returns, by version, where on the axis each file has rows. A partition's value tells without reading its files. */
-    public Map<String, Span> spans(TableInfo table, TimeAxis axis, List<ListedFile> files) {
+    /**
+     * Returns, by version, where on the axis each file has rows. A partition's value tells without reading its files.
+     */
+    public Map<String, TimeSpan> spans(TableInfo table, TimeAxis axis, List<ListedFile> files) {
         Task task = Task.describe(table.name()).pin(ListedFile.pin(table.name(), files));
-        Map<String, Span> byKey = table.isPartitionedBy(axis)
+        Map<String, TimeSpan> byKey = table.isPartitionedBy(axis)
                 ? spans(task, Task.table(Task.FILES), List.of("$file"), axis)
                 : spans(task, table.name().sql(), table.fileColumns(), axis);
-        checkUnchanged(table.name(), table.layout(), files);
+        checkUnchanged(table.name(), table.fingerprint(), files);
         // A file without rows must be in some segment too, or it would look new for ever.
         return files.stream()
-                .collect(toImmutableMap(ListedFile::version, file -> byKey.getOrDefault(file.key(), Span.UNDATED)));
+                .collect(toImmutableMap(ListedFile::version, file -> byKey.getOrDefault(file.key(), TimeSpan.UNDATED)));
     }
 
     /** Returns the span of each group of a relation's rows, by the values of its key columns. */
-    private Map<String, Span> spans(Task task, String relation, List<String> key, TimeAxis axis) {
-        Function<Column, String> reference = column -> Sql.identifier(column.name());
-        String dated = axis.predicateSql(Optional.of(TimeRange.ALL), reference);
-        UnaryOperator<String> extreme =
-                function -> axis.keyTextSql("%s(if(%s, %s))".formatted(function, dated, axis.keySql(reference)));
-        Map<String, Span> spans = new HashMap<>();
+    private Map<String, TimeSpan> spans(Task task, String relation, List<String> key, TimeAxis axis) {
+        TimeSql time = TimeSql.onSource(axis);
+        String dated = time.within(Optional.of(TimeRange.ALL));
+        UnaryOperator<String> extreme = function -> time.text("%s(if(%s, %s))".formatted(function, dated, time.key()));
+        Map<String, TimeSpan> spans = new HashMap<>();
         Map<String, TimeRange> times = new HashMap<>();
         String sql = "SELECT %1$s, %2$s, bool_or(NOT %3$s), %4$s FROM %5$s GROUP BY %4$s"
                 .formatted(
@@ -212,7 +227,7 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
                             .span(times.computeIfAbsent(Result.text(row, 1), axis::timeOf)));
             spans.put(
                     Joiner.on(Task.FILE_KEY_SEPARATOR).join(row.subList(3, row.size())),
-                    new Span(range, Objects.equals(row.get(2), true)));
+                    new TimeSpan(range, Objects.equals(row.get(2), true)));
         }
         return spans;
     }

@@ -2,6 +2,7 @@ package io.trinokylin.builder.trino;
 
 import io.trino.jdbc.TrinoConnection;
 import io.trinokylin.store.Sql;
+import io.trinokylin.store.task.ErrorCodes;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -19,7 +20,6 @@ import java.util.regex.Pattern;
 public record Explanation(boolean hit, String text) {
     private static final Pattern CUBE =
             Pattern.compile("cube=.* segments=.*?(?=(, (filterPredicate|dynamicFilters) = .*)?]$)", Pattern.MULTILINE);
-    private static final String REQUIRED = "cube_usage is required, but the ";
 
     /** Plans the query as if it had to use cubes, so that the connector says what stands in the way. */
     public static Explanation of(Endpoint endpoint, Optional<String> schema, String sql) {
@@ -40,15 +40,19 @@ public record Explanation(boolean hit, String text) {
                             : String.join("\n", cubes));
         } catch (SQLException e) {
             QueryException failure = new QueryException(e);
-            String message = String.valueOf(failure.getMessage());
-            if (!message.startsWith(REQUIRED)) {
+            if (!failure.isCubeRequired()) {
                 throw failure;
             }
-            return new Explanation(false, "The " + message.substring(REQUIRED.length()));
+            return new Explanation(
+                    false,
+                    "The " + String.valueOf(failure.getMessage()).substring(ErrorCodes.CUBE_REQUIRED_PREFIX.length()));
         }
     }
 
-    /** Returns the statement that plans some SQL. With the option there, text that starts with ANALYZE cannot make it run. */
+    /**
+     * Returns the statement that plans some SQL. With the option there, text that starts with ANALYZE cannot make it
+     * run.
+     */
     public static String statement(String sql) {
         return "EXPLAIN (TYPE DISTRIBUTED) " + Sql.statement(sql);
     }

@@ -3,6 +3,7 @@ package io.trinokylin.builder.trino;
 import static com.google.common.base.Throwables.getRootCause;
 
 import io.trinokylin.builder.FailedException;
+import io.trinokylin.store.task.ErrorCodes;
 import java.sql.SQLException;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -16,10 +17,11 @@ public final class QueryException extends FailedException {
     /** EXCEEDED_GLOBAL_MEMORY_LIMIT, CLUSTER_OUT_OF_MEMORY and EXCEEDED_LOCAL_MEMORY_LIMIT. */
     private static final Set<Integer> OUT_OF_MEMORY = Set.of(0x0002_0001, 0x0002_0004, 0x0002_0007);
 
-    private static final int STORAGE_ERROR = 0x0C0B_0001;
-    private static final int SOURCE_CHANGED = 0x0C0B_0003;
-    private static final int UNKNOWN_TASK = 0x0C0B_0004;
-    private static final int HIVE_ERRORS = 0x0100;
+    /** CATALOG_NOT_FOUND and SCHEMA_NOT_FOUND. */
+    private static final Set<Integer> NO_SUCH_SCHEMA = Set.of(44, 45);
+
+    /** Connectors have the codes from this one on. */
+    private static final int FIRST_CONNECTOR_CODE = 0x0100_0000;
 
     private final int code;
 
@@ -41,12 +43,12 @@ public final class QueryException extends FailedException {
 
     /** Returns whether a file or a partition may have gone away while the statement read it. */
     public boolean suggestsSourceChange() {
-        return code == SOURCE_CHANGED || isSourceError();
+        return code == ErrorCodes.SOURCE_CHANGED || isSourceError();
     }
 
     /** Returns whether the source's own connector could not list or read something. */
     public boolean isSourceError() {
-        return (code >>> 16) == HIVE_ERRORS;
+        return code >= FIRST_CONNECTOR_CODE && !ErrorCodes.isOwn(code);
     }
 
     public boolean isOutOfMemory() {
@@ -54,10 +56,22 @@ public final class QueryException extends FailedException {
     }
 
     boolean isStorageError() {
-        return code == STORAGE_ERROR;
+        return code == ErrorCodes.STORAGE_ERROR;
     }
 
     boolean isUnknownTask() {
-        return code == UNKNOWN_TASK;
+        return code == ErrorCodes.UNKNOWN_TASK;
+    }
+
+    public boolean isUnusableTable() {
+        return code == ErrorCodes.UNUSABLE_TABLE;
+    }
+
+    boolean isCubeRequired() {
+        return code == ErrorCodes.CUBE_REQUIRED;
+    }
+
+    boolean isMissingCatalogOrSchema() {
+        return NO_SUCH_SCHEMA.contains(code);
     }
 }

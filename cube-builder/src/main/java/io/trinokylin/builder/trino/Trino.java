@@ -30,7 +30,9 @@ import java.util.function.DoubleConsumer;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the builder's statements, each under a {@link Task}. They run in UTC and US English wherever the builder does. */
+/**
+ * Runs the builder's statements, each under a {@link Task}. They run in UTC and US English wherever the builder does.
+ */
 public final class Trino {
     private static final Map<String, String> SESSION = ImmutableMap.of(
             // One writer per node aggregates the rows where they are read, and each lookup is on the build side of its
@@ -133,7 +135,7 @@ public final class Trino {
                 store.directories()
                         .report(task.dataFiles().map(DataFile::directory).collect(toSet()));
             }
-            throw explain(failure);
+            throw explain(failure, sql.contains(Task.SCHEMA + "."));
         } finally {
             written = store.tasks().close(token);
         }
@@ -153,10 +155,9 @@ public final class Trino {
         }
     }
 
-    private RuntimeException explain(QueryException failure) {
+    private RuntimeException explain(QueryException failure, boolean usesBuildSchema) {
         String message = String.valueOf(failure.getMessage());
-        if (message.matches(
-                "(Schema '" + Task.SCHEMA + "' does not exist|Catalog '.*' not found|Catalog not found).*")) {
+        if (usesBuildSchema && failure.isMissingCatalogOrSchema()) {
             return new BadInputException(
                     "The server has no catalog %s with connector.name=kylin. Name the right one with --catalog"
                             .formatted(endpoint.catalog()));

@@ -2,10 +2,10 @@ package io.trinokylin.builder.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.trinokylin.builder.settings.Settings;
 import io.trinokylin.store.job.Job;
 import io.trinokylin.store.job.JobRequest;
 import io.trinokylin.store.job.JobStatus;
-import io.trinokylin.store.settings.Settings;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,8 +5,9 @@ import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.trinokylin.builder.FakeCatalog;
+import io.trinokylin.builder.settings.Settings;
 import io.trinokylin.builder.source.ListedFile;
-import io.trinokylin.builder.source.Source;
+import io.trinokylin.builder.source.SourceState;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.job.JobRequest;
 import io.trinokylin.store.model.Column;
@@ -17,9 +18,8 @@ import io.trinokylin.store.segment.Content;
 import io.trinokylin.store.segment.LookupVersion;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.segment.SourceFile;
-import io.trinokylin.store.segment.Span;
 import io.trinokylin.store.segment.StoredTable;
-import io.trinokylin.store.settings.Settings;
+import io.trinokylin.store.segment.TimeSpan;
 import io.trinokylin.store.time.TimeRange;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -70,8 +70,8 @@ final class Simulation {
         return LocalDateTime.of(2024, 1, 1, 0, 0).plusDays(day - 1);
     }
 
-    static Span span(List<Row> rows) {
-        return new Span(
+    static TimeSpan span(List<Row> rows) {
+        return new TimeSpan(
                 rows.stream()
                         .filter(row -> row.day() > 0)
                         .map(row -> new TimeRange(day(row.day()), day(row.day() + 1)))
@@ -98,22 +98,23 @@ final class Simulation {
         return rows;
     }
 
-    Source source() {
+    SourceState source() {
         Map<ListedFile, List<Row>> listed = Maps.filterKeys(files, file -> !unreadable.contains(file.partition()));
-        return new Source(
-                new Source.Table(catalog.describe(cube.model().fact()), List.copyOf(listed.keySet())),
+        return new SourceState(
+                new SourceState.Table(catalog.describe(cube.model().fact()), List.copyOf(listed.keySet())),
                 listed.keySet().stream().collect(toImmutableMap(ListedFile::version, file -> span(files.get(file)))),
                 cube.model().joins().stream()
                         .collect(toImmutableMap(
                                 Join::id,
-                                join -> new Source.Table(catalog.describe(join.table()), List.of(), lookupVersion))),
+                                join -> new SourceState.Table(
+                                        catalog.describe(join.table()), List.of(), lookupVersion))),
                 unreadable,
                 Maps.toMap(unreadable, _ -> "it is gone"));
     }
 
-    Planner planner(JobRequest request) {
+    JobPlanner planner(JobRequest request) {
         segments.sort(Segment.BY_TIME);
-        return new Planner(
+        return new JobPlanner(
                 cube,
                 List.copyOf(segments),
                 damaged,
@@ -218,14 +219,14 @@ final class Simulation {
             List<ListedFile> appended) {
         Segment segment = Segment.of(
                 range,
-                source().fact().info().layout(),
+                source().fact().info().fingerprint(),
                 Stream.concat(kept.stream(), read(range, appended).stream()).toList(),
                 cube.model().joins().stream()
                         .collect(toImmutableMap(
                                 Join::id,
                                 join -> new LookupVersion(
                                         lookupVersion,
-                                        catalog.describe(join.table()).layout(),
+                                        catalog.describe(join.table()).fingerprint(),
                                         new StoredTable(
                                                 Lists.transform(cube.model().columns(join.alias()), Column::id),
                                                 List.of(),

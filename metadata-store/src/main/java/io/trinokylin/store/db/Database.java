@@ -19,7 +19,10 @@ import org.jdbi.v3.core.JdbiException;
 
 /** Connections and transactions. */
 final class Database implements AutoCloseable {
-    /** A writer holds the store's one lock. These make PostgreSQL end a writer that has frozen, and give up on the lock before the client does. */
+    /**
+     * A writer holds the store's one lock. These make PostgreSQL end a writer that has frozen, and give up on the lock
+     * before the client does.
+     */
     private static final String POSTGRES_LIMITS =
             "SET LOCAL idle_in_transaction_session_timeout = '10s'; SET LOCAL statement_timeout = '45s'";
 

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.airlift.json.JsonCodec;
 import io.trinokylin.store.job.Lease;
-import io.trinokylin.store.model.Formula;
+import io.trinokylin.store.model.ModelExpression;
 import io.trinokylin.store.segment.DataFile;
 import io.trinokylin.store.segment.SegmentFault;
 import io.trinokylin.store.segment.StoredTable;
@@ -27,12 +27,13 @@ public final class Dictionaries {
         this.database = database;
     }
 
-    public Optional<StoredTable> find(SavedCube cube, Formula encoded) {
+    public Optional<StoredTable> find(SavedCube cube, ModelExpression encoded) {
         return database.read(handle -> find(handle, id(cube, encoded)));
     }
 
     /** Saves a dictionary that extends the given one, provided that nobody has extended that meanwhile. */
-    public void extend(Lease lease, SavedCube cube, Formula encoded, Optional<StoredTable> base, StoredTable extended) {
+    public void extend(
+            Lease lease, SavedCube cube, ModelExpression encoded, Optional<StoredTable> base, StoredTable extended) {
         String id = id(cube, encoded);
         database.write(handle -> {
             Jobs.check(handle, lease);
@@ -83,7 +84,7 @@ public final class Dictionaries {
         handle.execute("DELETE FROM dictionaries WHERE cube_id = ?", cubeId);
     }
 
-    private static String id(SavedCube cube, Formula encoded) {
+    private static String id(SavedCube cube, ModelExpression encoded) {
         return cube.id() + "/" + encoded.id();
     }
 

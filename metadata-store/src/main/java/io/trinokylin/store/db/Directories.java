@@ -46,7 +46,10 @@ public final class Directories {
                         .list());
     }
 
-    /** Records that a file in each of the directories could not be read. That condemns nothing: a builder verifies the files before it acts. */
+    /**
+     * Records that a file in each of the directories could not be read. That condemns nothing: a builder verifies the
+     * files before it acts.
+     */
     public void report(Collection<String> names) {
         setReported(names, true);
     }

@@ -33,7 +33,10 @@ public final class Jobs {
         this.database = database;
     }
 
-    /** Puts a request at the back of its cube's queue, unless it is waiting there already. A job that failed at the same request goes on from where it was. */
+    /**
+     * Puts a request at the back of its cube's queue, unless it is waiting there already. A job that failed at the same
+     * request goes on from where it was.
+     */
     public Job submit(SavedCube cube, JobRequest request) {
         return database.write(handle -> {
             List<Job> queue = queue(handle, cube.project(), cube.name());
@@ -132,7 +135,10 @@ public final class Jobs {
         });
     }
 
-    /** Extends a lease, and records how far the job has come. It is one statement, so a builder that freezes here holds no lock. */
+    /**
+     * Extends a lease, and records how far the job has come. It is one statement, so a builder that freezes here holds
+     * no lock.
+     */
     public void renew(Lease lease, Duration length, double progress) {
         int renewed = database.read(handle -> handle.execute(
                 "UPDATE jobs SET lease_until = " + database.now() + " + ?, progress = ? WHERE id = ? AND owner = ?",

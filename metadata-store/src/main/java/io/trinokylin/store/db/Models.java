@@ -5,9 +5,9 @@ import static io.airlift.json.JsonCodec.jsonCodec;
 import io.airlift.json.JsonCodec;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.Ids;
+import io.trinokylin.store.Suggestions;
 import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Model;
-import io.trinokylin.store.yaml.Problems;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -56,7 +56,8 @@ public final class Models {
                                 project,
                                 kind,
                                 name,
-                                Problems.suggest(name, all.stream().map(names).toList()))));
+                                Suggestions.suggest(
+                                        name, all.stream().map(names).toList()))));
     }
 
     public List<SavedCube> cubes(String project) {

@@ -1,7 +1,5 @@
 package io.trinokylin.store.db;
 
-import io.trinokylin.store.settings.Setting;
-import io.trinokylin.store.settings.Settings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +33,7 @@ public final class Projects {
     }
 
     /** Returns the project's settings on top of the store's. */
-    public Settings settings(String project) {
+    public Map<String, String> settings(String project) {
         Map<String, String> values = new HashMap<>();
         database.read(handle -> handle.select(
                                 "SELECT name, value FROM settings WHERE project IN ('', ?) ORDER BY length(project)",
@@ -43,21 +41,16 @@ public final class Projects {
                         .map((row, _) -> Map.entry(row.getString(1), row.getString(2)))
                         .list())
                 .forEach(entry -> values.put(entry.getKey(), entry.getValue()));
-        return new Settings(values);
-    }
-
-    public Settings settings(SavedCube cube) {
-        return settings(cube.project()).with(cube.cube().settings());
+        return values;
     }
 
     /** Sets values, all or none. An empty value removes the override. */
     public void set(String project, Map<String, String> values) {
         database.write(handle -> {
             values.forEach((name, value) -> {
-                Setting<?> setting = Setting.named(name);
                 handle.execute("DELETE FROM settings WHERE project = ? AND name = ?", project, name);
                 if (!value.isEmpty()) {
-                    handle.execute("INSERT INTO settings VALUES (?, ?, ?)", project, name, setting.check(value));
+                    handle.execute("INSERT INTO settings VALUES (?, ?, ?)", project, name, value);
                 }
             });
             return values;

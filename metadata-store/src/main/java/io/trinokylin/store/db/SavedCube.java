@@ -1,9 +1,9 @@
 package io.trinokylin.store.db;
 
-import io.trinokylin.store.measure.State;
 import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Cuboid;
 import io.trinokylin.store.model.Model;
+import io.trinokylin.store.model.State;
 import io.trinokylin.store.segment.StoredTable;
 import io.trinokylin.store.task.Output;
 import java.util.List;

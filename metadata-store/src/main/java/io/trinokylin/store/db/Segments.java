@@ -10,7 +10,6 @@ import com.google.common.collect.Maps;
 import io.airlift.json.JsonCodec;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.job.Lease;
-import io.trinokylin.store.listing.Listings;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.segment.SegmentFault;
 import io.trinokylin.store.time.TimeRange;
@@ -30,10 +29,6 @@ public final class Segments {
 
     Segments(Database database) {
         this.database = database;
-    }
-
-    public Listings.CubeRow of(SavedCube cube) {
-        return new Listings.CubeRow(cube, list(cube.id()));
     }
 
     /** Returns a cube's segments, oldest first. */

@@ -2,7 +2,7 @@ package io.trinokylin.store.job;
 
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.model.Model;
-import io.trinokylin.store.time.TimeAxis;
+import io.trinokylin.store.model.TimeAxis;
 import io.trinokylin.store.time.TimeRange;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -10,7 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What a job is to achieve. It names no steps: whoever runs it works them out from the store and the source as they are.
+ * What a job is to achieve. It names no steps: whoever runs it works them out from the store and the source as they
+ * are.
  *
  * @param cuboids ids of the cuboids to act on; none means all
  * @param settings overrides of the cube's settings

@@ -1,5 +1,6 @@
 package io.trinokylin.store.log;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Multiset;
 import io.trinokylin.store.model.TableName;
@@ -12,9 +13,9 @@ import java.util.Set;
  *
  * @param startedAt in milliseconds since 1970
  * @param shape the aggregation as SQL with ? for its constants, if it came as far as being offered
- * @param demand the same for programs
+ * @param requirements the structured form of {@code shape}
  * @param answer the cube and the cuboids that were read, if any
- * @param read the same for programs, and of all the query's aggregations
+ * @param read the structured form of {@code answer}, for all the query's aggregations
  * @param reason why the table was read from Hive, if it was
  */
 public record LoggedQuery(
@@ -23,7 +24,7 @@ public record LoggedQuery(
         long startedAt,
         long millis,
         Optional<String> shape,
-        Optional<Demand> demand,
+        @JsonProperty("demand") Optional<QueryRequirements> requirements,
         Optional<String> answer,
         Optional<Set<Read>> read,
         Optional<String> reason) {

@@ -59,7 +59,9 @@ public enum MeasureFunction {
                 .filter(known -> known.kinds.stream().allMatch(StateKind::ignoresRepeats));
     }
 
-    /** Returns the binary logarithm of the number of registers that keeps a HyperLogLog's standard error within a bound. */
+    /**
+     * Returns the binary logarithm of the number of registers that keeps a HyperLogLog's standard error within a bound.
+     */
     public static OptionalInt registerBits(double error) {
         return error >= 0.0040625 && error <= 0.26
                 ? OptionalInt.of(Math.max(

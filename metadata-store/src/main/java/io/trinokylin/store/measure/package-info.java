@@ -1,4 +1,4 @@
-/** The kinds of measure, and what a cuboid stores for each. */
+/** The aggregate functions that cubes answer, and the kinds of state that they need. */
 @NullMarked
 package io.trinokylin.store.measure;
 

@@ -22,8 +22,9 @@ public record Column(String alias, String name, String type, String origin) {
         return origin.isEmpty();
     }
 
-    public Formula formula() {
-        return Formula.of(sql(), new Form(Form.Kind.COLUMN, qualifiedName(), type, List.of()), List.of(this));
+    public ModelExpression expression() {
+        return ModelExpression.of(
+                sql(), new ExpressionTree(ExpressionTree.Kind.COLUMN, qualifiedName(), type, List.of()), List.of(this));
     }
 
     /** Returns a subquery that gives some columns of a table their qualified names. */
@@ -45,6 +46,6 @@ public record Column(String alias, String name, String type, String origin) {
 
     /** Returns the name under which files hold this column. */
     public String id() {
-        return formula().id();
+        return expression().id();
     }
 }

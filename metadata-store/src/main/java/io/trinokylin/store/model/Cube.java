@@ -2,8 +2,6 @@ package io.trinokylin.store.model;
 
 import static java.util.stream.Collectors.joining;
 
-import io.trinokylin.store.measure.Measure;
-import io.trinokylin.store.measure.State;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,7 +19,7 @@ import java.util.stream.Stream;
 public record Cube(
         String name,
         String description,
-        List<NamedFormula> dimensions,
+        List<NamedExpression> dimensions,
         Map<String, String> extended,
         List<Column> derived,
         List<Measure> measures,
@@ -50,20 +48,20 @@ public record Cube(
     public List<String> dimensionNames(List<String> ids) {
         return ids.stream()
                 .flatMap(id -> dimension(id).stream())
-                .map(NamedFormula::name)
+                .map(NamedExpression::name)
                 .toList();
     }
 
-    public Optional<NamedFormula> dimension(String id) {
+    public Optional<NamedExpression> dimension(String id) {
         return dimensions.stream()
-                .filter(dimension -> dimension.formula().id().equals(id))
+                .filter(dimension -> dimension.expression().id().equals(id))
                 .findFirst();
     }
 
     /** Returns the expressions that a build computes for each row. */
-    public List<Formula> formulas() {
+    public List<ModelExpression> expressions() {
         return Stream.concat(
-                        dimensions.stream().map(NamedFormula::formula),
+                        dimensions.stream().map(NamedExpression::expression),
                         states().stream().flatMap(state -> state.arguments().stream()))
                 .distinct()
                 .toList();

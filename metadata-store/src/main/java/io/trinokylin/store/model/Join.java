@@ -35,7 +35,9 @@ public record Join(
         SNAPSHOT,
         /** At build time, with the table itself, which may be of any size. */
         DIRECT,
-        /** As DIRECT, but a row may match several. It is then counted once for each, so every query must make the join. */
+        /**
+         * As DIRECT, but a row may match several. It is then counted once for each, so every query must make the join.
+         */
         TO_MANY,
         /** At query time, with a snapshot. The cuboids hold nothing of the lookup, so they outlive any change to it. */
         AT_QUERY
@@ -48,8 +50,8 @@ public record Join(
     public record Period(Column value, Column start, Column end) {}
 
     /**
-     * Returns the hidden dimension that says whether a row found its match. Cuboids keep unmatched rows apart by it,
-     * so one cube answers the inner join, the left join and no join at all.
+     * Returns the hidden dimension that says whether a row found its match. Cuboids keep unmatched rows apart by it, so
+     * one cube answers the inner join, the left join and no join at all.
      */
     public StoredColumn matched() {
         return new StoredColumn(Ids.columnName("matched", List.of(id)), "boolean");

@@ -2,7 +2,6 @@ package io.trinokylin.store.model;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
-import io.trinokylin.store.time.TimeAxis;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +21,7 @@ public record Model(
         String factAlias,
         TableName fact,
         List<Join> joins,
-        List<NamedFormula> computedColumns,
+        List<NamedExpression> computedColumns,
         Optional<RowFilter> filter,
         Optional<TimeAxis> time,
         List<View> views,
@@ -92,7 +91,7 @@ public record Model(
                 joins.stream().flatMap(Join::columns),
                 time.stream().flatMap(axis -> axis.columns().stream()),
                 filter.stream().flatMap(rows -> rows.columns().stream()),
-                cube.formulas().stream().flatMap(formula -> formula.columns().stream()));
+                cube.expressions().stream().flatMap(expression -> expression.columns().stream()));
     }
 
     /** Returns the dimension columns of a cuboid's files: its own, then one per join that the build makes. */
@@ -101,7 +100,7 @@ public record Model(
                         cuboid.dimensions().stream()
                                 .map(id -> cube.dimension(id)
                                         .orElseThrow()
-                                        .formula()
+                                        .expression()
                                         .stored()),
                         joins(Join::precomputed).stream().map(Join::matched))
                 .toList();

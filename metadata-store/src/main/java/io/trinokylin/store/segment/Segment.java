@@ -4,6 +4,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingLong;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Streams;
 import io.trinokylin.store.Ids;
 import io.trinokylin.store.model.Join;
@@ -33,7 +34,7 @@ public record Segment(
         String id,
         int fileFormat,
         Optional<TimeRange> range,
-        Layout layout,
+        @JsonProperty("layout") SchemaFingerprint fingerprint,
         List<SourceFile> files,
         Map<String, LookupVersion> lookups,
         Map<String, StoredTable> joinKeys,
@@ -49,7 +50,7 @@ public record Segment(
 
     public static Segment of(
             Optional<TimeRange> range,
-            Layout layout,
+            SchemaFingerprint fingerprint,
             List<SourceFile> files,
             Map<String, LookupVersion> lookups,
             Map<String, StoredTable> joinKeys,
@@ -60,7 +61,7 @@ public record Segment(
                 Ids.random(),
                 FILE_FORMAT,
                 range,
-                layout,
+                fingerprint,
                 files,
                 lookups,
                 joinKeys,
@@ -71,7 +72,15 @@ public record Segment(
     }
 
     public static Segment reserve(Optional<TimeRange> range) {
-        return of(range, new Layout("", Map.of()), List.of(), Map.of(), Map.of(), Map.of(), List.of(), List.of());
+        return of(
+                range,
+                new SchemaFingerprint("", Map.of()),
+                List.of(),
+                Map.of(),
+                Map.of(),
+                Map.of(),
+                List.of(),
+                List.of());
     }
 
     public static String name(Optional<TimeRange> range) {
@@ -123,6 +132,6 @@ public record Segment(
     public Segment withCuboids(List<StoredTable> newCuboids, List<String> newExcluded) {
         return newCuboids.isEmpty()
                 ? reserve(range)
-                : of(range, layout, files, lookups, joinKeys, bounds, newCuboids, newExcluded);
+                : of(range, fingerprint, files, lookups, joinKeys, bounds, newCuboids, newExcluded);
     }
 }

@@ -7,4 +7,4 @@ package io.trinokylin.store.segment;
  * @param partition the name of its Hive partition
  * @param content the rows of it that fell in the segment's range
  */
-public record SourceFile(String version, String partition, Span span, Content content) {}
+public record SourceFile(String version, String partition, TimeSpan span, Content content) {}

@@ -1,4 +1,4 @@
-/** Segments: what was built, from which version of the source, and the rules for keeping them current. */
+/** Segments: what was built, and from which version of the source. */
 @NullMarked
 package io.trinokylin.store.segment;
 

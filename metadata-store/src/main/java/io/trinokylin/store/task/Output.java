@@ -1,8 +1,8 @@
 package io.trinokylin.store.task;
 
 import io.trinokylin.store.measure.StateKind;
-import io.trinokylin.store.measure.StoredState;
 import io.trinokylin.store.model.StoredColumn;
+import io.trinokylin.store.model.StoredState;
 import io.trinokylin.store.segment.Content;
 import io.trinokylin.store.segment.StoredTable;
 import java.util.List;
@@ -53,7 +53,8 @@ public record Output(
     /**
      * A lookup of the insert's rows.
      *
-     * @param link the column that leads to a row's match: its foreign key or, if Trino has made the join, the match's position
+     * @param link the column that leads to a row's match: its foreign key or, if Trino has made the join, the match's
+     *     position
      * @param primaryKey present if the link is a foreign key
      * @param matched the dimension that says whether a row has a match
      */
@@ -73,7 +74,9 @@ public record Output(
             return dimensions.containsAll(other.dimensions) && states.containsAll(other.states);
         }
 
-        /** Returns whether its files hold less than was aggregated, so that no other table should be computed from them. */
+        /**
+         * Returns whether its files hold less than was aggregated, so that no other table should be computed from them.
+         */
         public boolean cutsLists() {
             return states.stream().anyMatch(state -> state.kind() == StateKind.TOP);
         }

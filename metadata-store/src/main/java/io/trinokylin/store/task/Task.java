@@ -2,8 +2,8 @@ package io.trinokylin.store.task;
 
 import com.google.common.collect.ImmutableSortedMap;
 import io.trinokylin.store.Sql;
-import io.trinokylin.store.measure.StoredState;
 import io.trinokylin.store.model.StoredColumn;
+import io.trinokylin.store.model.StoredState;
 import io.trinokylin.store.model.TableName;
 import io.trinokylin.store.segment.DataFile;
 import java.util.List;
@@ -32,7 +32,10 @@ public record Task(
         List<String> garbage) {
     public static final String CREDENTIAL = "kylin_task";
 
-    /** An extra credential with which a statement is planned as if every table had a cube for everything. Such a plan cannot run. */
+    /**
+     * An extra credential with which a statement is planned as if every table had a cube for everything. Such a plan
+     * cannot run.
+     */
     public static final String SURVEY = "kylin_survey";
 
     public static final String SCHEMA = "kylin_build";
@@ -47,7 +50,10 @@ public record Task(
     public static final String DELETE = "delete_garbage";
     /** A column of every input: the row's position among all the rows of its files. */
     public static final String ROW = "$row";
-    /** A file's key is the values of its table's file columns, with this between them. Two partitions can share one path. */
+    /**
+     * A file's key is the values of its table's file columns, with this between them. Two partitions can share one
+     * path.
+     */
     public static final String FILE_KEY_SEPARATOR = "\n";
 
     /** The source's partitions, from its metadata alone. */
@@ -56,7 +62,9 @@ public record Task(
     /** The files of all inputs, each read whole: the total of its count of rows, and what is wrong with it. */
     public static final String INSPECTION = "inspection";
 
-    /** Has a row if a row filter, or a mask on one of {@link #columns}, applies to the statement's user on the source. */
+    /**
+     * Has a row if a row filter, or a mask on one of {@link #columns}, applies to the statement's user on the source.
+     */
     public static final String RESTRICTIONS = "restrictions";
 
     public static final Task NOTHING =

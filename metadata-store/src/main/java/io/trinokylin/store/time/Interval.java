@@ -49,7 +49,9 @@ public record Interval(int amount, Unit unit, boolean calendar) {
         return unit.typicalLength().multipliedBy(amount);
     }
 
-    /** Returns the period that holds the time, on a grid of such periods that is the same for every cube and every run. */
+    /**
+     * Returns the period that holds the time, on a grid of such periods that is the same for every cube and every run.
+     */
     public TimeRange periodOf(LocalDateTime time) {
         LocalDateTime origin = TimeRange.ALL.start();
         LocalDateTime start = unit.add(origin, unit.between(origin, time) / amount * amount);

@@ -3,6 +3,7 @@ package io.trinokylin.store.time;
 import static java.util.Locale.ENGLISH;
 
 import io.trinokylin.store.BadInputException;
+import io.trinokylin.store.model.TimeAxis;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Collection;
@@ -141,7 +142,7 @@ public record TimeFormat(String pattern) {
      *
      * @param compareTo compares the value with a spelling
      */
-    Optional<LocalDateTime> floor(ToIntFunction<String> compareTo) {
+    public Optional<LocalDateTime> floor(ToIntFunction<String> compareTo) {
         Function<LocalDateTime, String> formatter = formatter();
         Unit grain = grain();
         LocalDateTime origin = TimeRange.ALL.start();

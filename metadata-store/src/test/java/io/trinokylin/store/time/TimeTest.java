@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.model.Column;
+import io.trinokylin.store.model.TimeAxis;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.List;

@@ -105,7 +105,10 @@ record BuildSuites(Bench bench) {
         Bench.print(most, last, last / most, merge);
     }
 
-    /** Asks for one week of two equal tables of ten years. One has a segment for every day, and the other for the last 30. */
+    /**
+     * Asks for one week of two equal tables of ten years. One has a segment for every day, and the other for the last
+     * 30.
+     */
     void days() throws SQLException, IOException {
         List<Peer> peers = new ArrayList<>();
         for (int days : List.of(DAYS, 30)) {

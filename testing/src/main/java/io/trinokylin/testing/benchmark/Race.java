@@ -27,7 +27,10 @@ import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Times peers on the same questions. Every round draws new constants, and every answer is compared with the others for those constants. */
+/**
+ * Times peers on the same questions. Every round draws new constants, and every answer is compared with the others for
+ * those constants.
+ */
 final class Race {
     /** One way to get the answers: where to ask, and how each question is spelt there. */
     record Peer(Endpoint endpoint, List<NamedSql> queries) {}

@@ -20,7 +20,10 @@ public final class SsbConstants {
 
     private SsbConstants() {}
 
-    /** Returns the query with constants that select about as many rows. The same draws give the same constants in any spelling of it. */
+    /**
+     * Returns the query with constants that select about as many rows. The same draws give the same constants in any
+     * spelling of it.
+     */
     public static String redraw(String sql, Random random) {
         int region = random.nextInt(5);
         String nation = NATIONS.get(region).get(random.nextInt(5));

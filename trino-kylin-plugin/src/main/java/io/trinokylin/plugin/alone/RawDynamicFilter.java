@@ -2,26 +2,28 @@ package io.trinokylin.plugin.alone;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
-import io.trino.plugin.hive.HiveColumnHandle;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.DynamicFilter;
 import io.trino.spi.predicate.TupleDomain;
+import io.trinokylin.plugin.base.KylinColumn;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-/** The part of a dynamic filter that is on Hive's own columns. Trino applies all of it again. */
+/** The part of a dynamic filter that is on the source's own columns. Trino applies all of it again. */
 public record RawDynamicFilter(DynamicFilter filter) implements DynamicFilter {
-    static Set<ColumnHandle> hiveColumns(Set<ColumnHandle> columns) {
-        return columns.stream().filter(HiveColumnHandle.class::isInstance).collect(toImmutableSet());
+    static Set<ColumnHandle> sourceColumns(Set<ColumnHandle> columns) {
+        return columns.stream()
+                .filter(column -> !(column instanceof KylinColumn))
+                .collect(toImmutableSet());
     }
 
-    static TupleDomain<ColumnHandle> hiveDomains(TupleDomain<ColumnHandle> domains) {
-        return domains.filter((column, _) -> column instanceof HiveColumnHandle);
+    public static TupleDomain<ColumnHandle> sourceDomains(TupleDomain<ColumnHandle> domains) {
+        return domains.filter((column, _) -> !(column instanceof KylinColumn));
     }
 
     @Override
     public Set<ColumnHandle> getColumnsCovered() {
-        return hiveColumns(filter.getColumnsCovered());
+        return sourceColumns(filter.getColumnsCovered());
     }
 
     @Override
@@ -41,6 +43,6 @@ public record RawDynamicFilter(DynamicFilter filter) implements DynamicFilter {
 
     @Override
     public TupleDomain<ColumnHandle> getCurrentPredicate() {
-        return hiveDomains(filter.getCurrentPredicate());
+        return sourceDomains(filter.getCurrentPredicate());
     }
 }

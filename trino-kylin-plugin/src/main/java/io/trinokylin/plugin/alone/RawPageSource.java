@@ -2,9 +2,7 @@ package io.trinokylin.plugin.alone;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
-import io.trino.plugin.hive.HiveColumnHandle;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.ColumnHandle;
@@ -18,7 +16,9 @@ import io.trinokylin.plugin.query.ExprColumn;
 import io.trinokylin.plugin.scan.BatchPageSource;
 import io.trinokylin.plugin.scan.Evaluator;
 import io.trinokylin.plugin.scan.Rows;
-import io.trinokylin.plugin.source.HiveTables;
+import io.trinokylin.plugin.source.ColumnExpressions;
+import io.trinokylin.plugin.source.SourceFormat;
+import io.trinokylin.plugin.vector.Blocks;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -27,20 +27,21 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a {@link RawScan} on one of Hive's splits. */
+/** Runs a {@link RawHandle} on one of the source's splits. */
 public final class RawPageSource extends BatchPageSource {
-    private final RawScan scan;
+    private final RawHandle scan;
     private final List<Expr> outputs;
     private final Evaluator evaluator;
     private final List<String> channels;
-    private final ConnectorPageSource hive;
+    private final ConnectorPageSource source;
     private final MemoryContext memory;
-    private long hiveBytes;
+    private long sourceBytes;
     private long rowsRead;
 
     /** Creates a page source, given a way to open the split for some of the table's columns. */
     public RawPageSource(
-            RawScan scan,
+            RawHandle scan,
+            SourceFormat format,
             List<ColumnHandle> columns,
             Evaluator evaluator,
             MemoryContext memory,
@@ -48,7 +49,7 @@ public final class RawPageSource extends BatchPageSource {
         this.memory = memory;
         this.scan = scan;
         this.outputs = columns.stream()
-                .map(column -> ExprColumn.expressionOf(column).orElseThrow())
+                .map(column -> new ColumnExpressions(format).of(column).orElseThrow())
                 .toList();
         this.evaluator = evaluator;
         this.channels = Streams.concat(
@@ -60,9 +61,8 @@ public final class RawPageSource extends BatchPageSource {
                 .map(Expr.Field::name)
                 .distinct()
                 .toList();
-        Map<String, HiveColumnHandle> byName =
-                Maps.uniqueIndex(HiveTables.columns(scan.table()).toList(), HiveColumnHandle::getName);
-        this.hive = open.apply(
+        Map<String, ColumnHandle> byName = format.columns(scan.scan());
+        this.source = open.apply(
                 channels.stream()
                         .<ColumnHandle>map(name -> requireNonNull(byName.get(name)))
                         .toList(),
@@ -70,23 +70,23 @@ public final class RawPageSource extends BatchPageSource {
         evaluator.join(scan.joins());
     }
 
-    private void account(long ofHive) {
-        hiveBytes = ofHive;
-        memory.setBytes(ofHive + evaluator.retainedBytes());
+    private void account(long ofSource) {
+        sourceBytes = ofSource;
+        memory.setBytes(ofSource + evaluator.retainedBytes());
     }
 
     @Override
     protected @Nullable Page nextPage() {
         // Past its end, a reader of text gives empty pages for ever.
-        if (hive.isFinished()) {
+        if (source.isFinished()) {
             finish();
             return null;
         }
-        SourcePage page = hive.getNextSourcePage();
+        SourcePage page = source.getNextSourcePage();
         if (page == null) {
             return null;
         }
-        account(hiveBytes);
+        account(sourceBytes);
         rowsRead += page.getPositionCount();
         Rows rows = new Rows(page.getPositionCount(), field -> page.getBlock(channels.indexOf(field.name())));
         evaluator.filter(rows, scan.conditions());
@@ -95,14 +95,14 @@ public final class RawPageSource extends BatchPageSource {
                 : new Page(
                         rows.count(),
                         outputs.stream()
-                                .map(output -> Rows.compact(
+                                .map(output -> Blocks.compact(
                                         evaluator.evaluate(rows, output).block()))
                                 .toArray(Block[]::new));
     }
 
     @Override
     public long getCompletedBytes() {
-        return hive.getCompletedBytes();
+        return source.getCompletedBytes();
     }
 
     @Override
@@ -112,23 +112,23 @@ public final class RawPageSource extends BatchPageSource {
 
     @Override
     public long getReadTimeNanos() {
-        return hive.getReadTimeNanos();
+        return source.getReadTimeNanos();
     }
 
     @Override
     public CompletableFuture<?> isBlocked() {
-        return hive.isBlocked();
+        return source.isBlocked();
     }
 
     @Override
     public Metrics getMetrics() {
-        return hive.getMetrics();
+        return source.getMetrics();
     }
 
     @Override
     public void close() throws IOException {
         super.close();
         evaluator.close();
-        hive.close();
+        source.close();
     }
 }

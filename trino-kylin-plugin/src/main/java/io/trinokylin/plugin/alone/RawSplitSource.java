@@ -1,39 +1,40 @@
 package io.trinokylin.plugin.alone;
 
-import io.trino.plugin.hive.HiveColumnHandle;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.ConnectorSplitSource;
+import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.DynamicFilterSnapshot;
+import io.trinokylin.plugin.base.KylinColumn;
 import io.trinokylin.plugin.source.ForwardingSplitSource;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-/** Hive's splits for a raw scan. Hive is shown the dynamic filters on its own columns, and no others. */
+/** The source's splits for a raw scan. The source is shown the dynamic filters on its own columns, and no others. */
 public final class RawSplitSource extends ForwardingSplitSource {
     private RawSplitSource(ConnectorSplitSource delegate) {
         super(delegate);
     }
 
     public static ConnectorSplitSource create(
-            ConnectorSplitManager hive,
+            ConnectorSplitManager source,
             ConnectorTransactionHandle transaction,
             ConnectorSession session,
-            RawScan scan,
+            ConnectorTableHandle scan,
             Set<ColumnHandle> dynamicFilterColumns,
             Constraint constraint) {
-        boolean hiveOnly = constraint.getAssignments().values().stream().allMatch(HiveColumnHandle.class::isInstance);
-        return new RawSplitSource(hive.getSplits(
+        boolean sourceOnly = constraint.getAssignments().values().stream().noneMatch(KylinColumn.class::isInstance);
+        return new RawSplitSource(source.getSplits(
                 transaction,
                 session,
-                scan.table(),
-                RawDynamicFilter.hiveColumns(dynamicFilterColumns),
-                hiveOnly ? constraint : Constraint.alwaysTrue()));
+                scan,
+                RawDynamicFilter.sourceColumns(dynamicFilterColumns),
+                sourceOnly ? constraint : Constraint.alwaysTrue()));
     }
 
     @Override
@@ -41,6 +42,6 @@ public final class RawSplitSource extends ForwardingSplitSource {
         return super.getNextBatch(
                 maxSize,
                 new DynamicFilterSnapshot(
-                        RawDynamicFilter.hiveDomains(filter.currentPredicate()), filter.isComplete()));
+                        RawDynamicFilter.sourceDomains(filter.currentPredicate()), filter.isComplete()));
     }
 }

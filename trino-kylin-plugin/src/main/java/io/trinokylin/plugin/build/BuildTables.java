@@ -2,42 +2,37 @@ package io.trinokylin.plugin.build;
 
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
-import io.trino.plugin.hive.HiveTableHandle;
 import io.trino.spi.NodeManager;
 import io.trino.spi.TrinoException;
-import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorSession;
-import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.ConnectorTableHandle;
-import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.SystemTable;
 import io.trino.spi.type.TypeId;
 import io.trino.spi.type.TypeManager;
-import io.trinokylin.plugin.KylinErrorCode;
+import io.trinokylin.plugin.base.KylinErrorCode;
+import io.trinokylin.plugin.base.TableNames;
 import io.trinokylin.plugin.catalog.CubeCatalog;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.measure.Accumulators;
 import io.trinokylin.plugin.query.ExprColumn;
 import io.trinokylin.plugin.query.StarHandle;
 import io.trinokylin.plugin.query.StarQuery;
-import io.trinokylin.plugin.source.HiveTables;
-import io.trinokylin.plugin.source.SourceLister;
-import io.trinokylin.store.measure.StoredState;
+import io.trinokylin.plugin.source.Source;
 import io.trinokylin.store.model.StoredColumn;
+import io.trinokylin.store.model.StoredState;
 import io.trinokylin.store.model.TableName;
 import io.trinokylin.store.task.Task;
 import io.trinokylin.store.task.Written;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Gives a statement the tables of its {@link Task}. For any other statement they do not exist. */
 public final class BuildTables {
     private final CubeCatalog catalog;
-    private final SourceLister lister;
+
     private final Accumulators accumulators;
     private final CuboidSink.Factory sinks;
     private final TypeManager types;
@@ -46,14 +41,13 @@ public final class BuildTables {
     @Inject
     public BuildTables(
             CubeCatalog catalog,
-            SourceLister lister,
             Accumulators accumulators,
             CuboidSink.Factory sinks,
             TypeManager types,
             NodeManager nodes) {
         this.nodes = nodes;
         this.catalog = catalog;
-        this.lister = lister;
+
         this.accumulators = accumulators;
         this.sinks = sinks;
         this.types = types;
@@ -90,12 +84,10 @@ public final class BuildTables {
         return task(session).flatMap(task -> switch (name.getTableName()) {
             case Task.CAPTURE ->
                 Optional.of(new StarHandle(
-                        new StarQuery(
-                                List.of(new StarQuery.Source(
-                                        new TableName(Task.SCHEMA, Task.CAPTURE), Optional.empty())),
-                                List.of()),
-                        List.copyOf(columns(task.columns(), List.of())),
-                        Optional.empty()));
+                        StarQuery.of(
+                                new TableName(Task.SCHEMA, Task.CAPTURE),
+                                new InputHandle(Task.CAPTURE, List.of(), List.of())),
+                        List.copyOf(columns(task.columns(), List.of()))));
             case Task.OUTPUT ->
                 task.output()
                         .map(output -> new OutputHandle(
@@ -121,41 +113,29 @@ public final class BuildTables {
     private List<ExprColumn> columns(List<StoredColumn> plain, List<StoredState> states) {
         return Stream.concat(
                         plain.stream()
-                                .map(column ->
-                                        new Expr.Field("", column.id(), types.getType(TypeId.of(column.type())))),
+                                .map(column -> Expr.Field.stored(column.id(), types.getType(TypeId.of(column.type())))),
                         states.stream().flatMap(state -> accumulators.columns(state).stream()))
                 .map(ExprColumn::new)
                 .toList();
     }
 
-    public Optional<SystemTable> systemTable(
-            ConnectorSession session,
-            ConnectorTransactionHandle transaction,
-            ConnectorMetadata hive,
-            SchemaTableName name) {
+    public Optional<SystemTable> systemTable(Source source, SchemaTableName name) {
+        ConnectorSession session = source.session();
         return task(session).flatMap(task -> switch (name.getTableName()) {
             case Task.VIEW ->
-                task.source().map(source -> SourceTables.view(hive.getView(session, HiveTables.name(source))));
+                task.source()
+                        .map(table -> SourceTables.view(source.metadata().getView(session, TableNames.toTrino(table))));
             case Task.RESTRICTIONS ->
-                task.source().map(source -> SourceTables.restrictions(source, task.columns(), types));
-            case Task.LAYOUT ->
-                task.source()
-                        .map(source -> lister.table(transaction, session, source))
-                        .map(table -> SourceTables.layout(table, lister.layout(session, table)));
+                task.source().map(table -> SourceTables.restrictions(table, task.columns(), types));
+            case Task.LAYOUT -> task.source().map(table -> SourceTables.columns(source, source.scan(table)));
             case Task.PARTITIONS ->
-                task.source()
-                        .map(source -> SourceTables.partitions(
-                                lister.table(transaction, session, source),
-                                () -> lister.partitions(transaction, session, source)));
+                task.source().map(table -> SourceTables.partitions(source.table(source.scan(table))));
             case Task.FILES ->
                 task.source()
-                        .map(source -> SourceTables.files(
-                                lister.table(transaction, session, source),
-                                () -> lister.listPartitions(
-                                        transaction,
-                                        session,
-                                        source,
-                                        task.pinOf(source).map(Task.Pin::partitions))));
+                        .map(table -> SourceTables.files(
+                                source,
+                                source.table(source.scan(table)),
+                                task.pinOf(table).map(Task.Pin::partitions)));
             case Task.INSPECTION ->
                 Optional.of(Inspection.of(
                         sinks.reader(),
@@ -165,19 +145,14 @@ public final class BuildTables {
         });
     }
 
-    /** Restricts a scan to the files that the statement's task has pinned, if it has. */
-    public ConnectorSplitSource pin(
-            ConnectorTransactionHandle transaction,
-            ConnectorSession session,
-            HiveTableHandle table,
-            Function<HiveTableHandle, ConnectorSplitSource> splits) {
-        return task(session)
-                .flatMap(task -> task.pinOf(HiveTables.name(table)))
-                .map(pin -> lister.pin(transaction, session, table, splits, pin))
-                .orElseGet(() -> splits.apply(table));
+    /** Returns the files of a table that the statement's task has pinned, if it has. */
+    public Optional<Task.Pin> pinOf(ConnectorSession session, TableName table) {
+        return task(session).flatMap(task -> task.pinOf(table));
     }
 
-    /** Tells the builder what an insert wrote. Only the files of task attempts that succeeded are among the fragments. */
+    /**
+     * Tells the builder what an insert wrote. Only the files of task attempts that succeeded are among the fragments.
+     */
     public void finish(ConnectorSession session, OutputHandle output, Collection<Slice> fragments) {
         Written written = fragments.stream().map(CuboidSink::decode).reduce(sinks.nothing(output), Written::plus);
         catalog.withStore(store -> {

@@ -16,7 +16,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Lets the one writer of a node use all its cores. However many writers there are, they share one helper for each further core. */
+/**
+ * Lets the one writer of a node use all its cores. However many writers there are, they share one helper for each
+ * further core.
+ */
 public final class BuildThreads {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
 
@@ -29,7 +32,10 @@ public final class BuildThreads {
         return CompletableFuture.supplyAsync(work, finishers);
     }
 
-    /** Works through the items in order, on the calling thread and on any helpers that are free, and returns when all are done. */
+    /**
+     * Works through the items in order, on the calling thread and on any helpers that are free, and returns when all
+     * are done.
+     */
     <T> void forEach(List<T> items, Function<T, ?> work) {
         AtomicInteger next = new AtomicInteger();
         Runnable worker = () -> {

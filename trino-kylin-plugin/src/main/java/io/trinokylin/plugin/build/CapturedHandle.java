@@ -8,17 +8,17 @@ import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.type.TimeType;
 import io.trino.spi.type.TimeWithTimeZoneType;
 import io.trino.spi.type.Type;
-import io.trinokylin.plugin.KylinHandle;
+import io.trinokylin.plugin.base.KylinHandle;
+import io.trinokylin.plugin.explain.RequirementsExtractor;
 import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
-import io.trinokylin.plugin.expr.Forms;
+import io.trinokylin.plugin.expr.ExpressionTrees;
 import io.trinokylin.plugin.expr.Restrictions;
 import io.trinokylin.plugin.query.Aggregation;
-import io.trinokylin.plugin.query.Demands;
 import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.plugin.read.OutputColumn;
 import io.trinokylin.plugin.storage.StorageTypes;
-import io.trinokylin.store.log.Demand;
+import io.trinokylin.store.log.QueryRequirements;
 import io.trinokylin.store.task.Captured;
 import io.trinokylin.store.task.Task;
 import java.util.List;
@@ -26,9 +26,10 @@ import java.util.stream.Stream;
 
 /** An aggregation that is only planned, so that the plan tells the builder what the connector was offered. */
 public record CapturedHandle(String encoded, List<OutputColumn> columns) implements KylinHandle {
-    public static CapturedHandle demandOf(StarQuery query, Aggregation aggregation) {
+    public static CapturedHandle requirementsOf(StarQuery query, Aggregation aggregation) {
         return new CapturedHandle(
-                Demand.IN_PLAN.encode(Demands.of(query, aggregation, true)), OutputColumn.of(aggregation));
+                QueryRequirements.IN_PLAN.encode(RequirementsExtractor.of(query, aggregation, true)),
+                OutputColumn.of(aggregation));
     }
 
     /** Captures the forms in an aggregation over {@link Task#CAPTURE}. */
@@ -39,11 +40,11 @@ public record CapturedHandle(String encoded, List<OutputColumn> columns) impleme
         arguments.forEach(argument -> StorageTypes.of(argument.type()));
         return new CapturedHandle(
                 Captured.IN_PLAN.encode(new Captured(
-                        arguments.stream().map(Forms::of).toList(),
+                        arguments.stream().map(ExpressionTrees::of).toList(),
                         query.where().stream()
                                 .map(Restrictions::of)
                                 .sorted(comparing(
-                                        restriction -> restriction.form().signature()))
+                                        restriction -> restriction.tree().signature()))
                                 .toList())),
                 OutputColumn.of(aggregation));
     }

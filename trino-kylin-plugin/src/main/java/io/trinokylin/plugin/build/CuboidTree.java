@@ -9,10 +9,10 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import io.trinokylin.plugin.rollup.Coder;
-import io.trinokylin.plugin.rollup.Comparisons;
 import io.trinokylin.plugin.storage.Storage;
 import io.trinokylin.plugin.storage.ValueBounds;
+import io.trinokylin.plugin.vector.Comparisons;
+import io.trinokylin.plugin.vector.DictionaryEncoder;
 import io.trinokylin.store.segment.Bounds;
 import io.trinokylin.store.segment.StoredTable;
 import io.trinokylin.store.task.Output;
@@ -39,13 +39,13 @@ final class CuboidTree {
     private static final long ALWAYS_SPARE = 16 << 20;
 
     /** Dimensions that are numbered together: those of one lookup, or a single other one. */
-    private record Family(List<String> dimensions, Function<JoinedRows, Numbering.Batch> encoder) {}
+    private record Family(List<String> dimensions, Function<JoinedRows, KeyEncoding.Batch> encoder) {}
 
     private final CuboidSink.Factory services;
     private final Output output;
-    private final Map<String, Coder> coders = new LinkedHashMap<>();
+    private final Map<String, DictionaryEncoder> encoders = new LinkedHashMap<>();
     private final List<Family> families = new ArrayList<>();
-    private final List<Combinations> combinations = new ArrayList<>();
+    private final List<CompositeEncoding> combinations = new ArrayList<>();
     private final Map<Output.Target, Set<String>> columns;
     private final List<MemoryCuboid> roots = new ArrayList<>();
     /** The other targets, by how many columns they have, most first. */
@@ -56,15 +56,15 @@ final class CuboidTree {
         this.output = output;
         output.targets().stream()
                 .flatMap(target -> target.dimensions().stream())
-                .forEach(dimension -> coders.computeIfAbsent(
-                        dimension.id(), _ -> Coder.exact(services.type(dimension), services.hashes())));
+                .forEach(dimension -> encoders.computeIfAbsent(
+                        dimension.id(), _ -> DictionaryEncoder.exact(services.type(dimension), services.hashes())));
         lookups.forEach(this::addFamily);
-        Maps.filterKeys(coders, id -> lookups.stream().noneMatch(lookup -> lookup.has(id)))
-                .forEach((id, coder) -> families.add(new Family(
+        Maps.filterKeys(encoders, id -> lookups.stream().noneMatch(lookup -> lookup.has(id)))
+                .forEach((id, encoder) -> families.add(new Family(
                         List.of(id),
-                        rows -> new Numbering.Batch(
-                                new Numbering.Single(coder),
-                                coder.encode(rows.column(id).block())))));
+                        rows -> new KeyEncoding.Batch(
+                                new KeyEncoding.Single(encoder),
+                                encoder.encode(rows.column(id).block())))));
         this.columns = Maps.toMap(
                 output.targets(),
                 target -> ImmutableSet.copyOf(Iterables.concat(target.dimensionIds(), target.stateIds())));
@@ -81,16 +81,17 @@ final class CuboidTree {
     }
 
     private void addFamily(LookupRows lookup) {
-        List<String> dimensions = coders.keySet().stream().filter(lookup::has).toList();
-        Numbering positions = lookup.numbering(coders);
-        Combinations all = new Combinations(dimensions, coders);
+        List<String> dimensions = encoders.keySet().stream().filter(lookup::has).toList();
+        KeyEncoding positions = lookup.encoding(encoders);
+        CompositeEncoding all = new CompositeEncoding(dimensions, encoders);
         combinations.add(all);
         families.add(
-                new Family(dimensions, rows -> all.encode(new Numbering.Batch(positions, rows.positions(lookup)))));
+                new Family(dimensions, rows -> all.encode(new KeyEncoding.Batch(positions, rows.positions(lookup)))));
     }
 
     private MemoryCuboid create(Output.Target target) {
-        return new MemoryCuboid(target, Lists.transform(families, Family::dimensions), coders, services.accumulators());
+        return new MemoryCuboid(
+                target, Lists.transform(families, Family::dimensions), encoders, services.accumulators());
     }
 
     private Set<String> columnsOf(Output.Target target) {
@@ -98,7 +99,7 @@ final class CuboidTree {
     }
 
     void add(JoinedRows rows) {
-        List<Numbering.Batch> keys =
+        List<KeyEncoding.Batch> keys =
                 families.stream().map(family -> family.encoder().apply(rows)).toList();
         services.inParallel(roots, root -> {
             root.add(rows, keys, output.takesStates());
@@ -106,13 +107,17 @@ final class CuboidTree {
         });
     }
 
-    /** Writes every target. The tree cannot be used afterwards. The check runs between batches, and may stop the work by throwing. */
+    /**
+     * Writes every target. The tree cannot be used afterwards. The check runs between batches, and may stop the work by
+     * throwing.
+     */
     Written write(Storage storage, Runnable check) {
         long spare = retainedBytes() / 2;
         Set<Output.Target> rootTargets =
                 roots.stream().map(MemoryCuboid::target).collect(toSet());
         Map<String, int[]> ranks = ImmutableMap.copyOf(Maps.transformValues(
-                coders, coder -> Comparisons.ranks(services.types().getTypeOperators(), coder.type(), coder.values())));
+                encoders,
+                encoder -> Comparisons.ranks(services.types().getTypeOperators(), encoder.type(), encoder.values())));
         Map<Output.Target, StoredTable> tables = new ConcurrentHashMap<>();
         // A cuboid stays in memory only while it is the smallest known parent of one that is still to come. Derived
         // ones stay only while together they take half of what the roots did, since a root can stand in for any of
@@ -146,8 +151,8 @@ final class CuboidTree {
             });
         }
         Map<String, Bounds> bounds = new HashMap<>();
-        coders.forEach(
-                (id, coder) -> ValueBounds.of(coder.type(), coder.values()).ifPresent(found -> bounds.put(id, found)));
+        encoders.forEach((id, encoder) ->
+                ValueBounds.of(encoder.type(), encoder.values()).ifPresent(found -> bounds.put(id, found)));
         return new Written(
                 output.targets().stream()
                         .map(target -> requireNonNull(tables.get(target)))
@@ -157,8 +162,12 @@ final class CuboidTree {
     }
 
     long retainedBytes() {
-        return coders.values().stream().mapToLong(Coder::retainedBytes).sum()
-                + combinations.stream().mapToLong(Combinations::retainedBytes).sum()
+        return encoders.values().stream()
+                        .mapToLong(DictionaryEncoder::retainedBytes)
+                        .sum()
+                + combinations.stream()
+                        .mapToLong(CompositeEncoding::retainedBytes)
+                        .sum()
                 + roots.stream().mapToLong(MemoryCuboid::retainedBytes).sum();
     }
 }

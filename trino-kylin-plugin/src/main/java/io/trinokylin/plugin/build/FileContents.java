@@ -5,9 +5,9 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.stream.Collectors.joining;
 
 import io.trino.spi.BlocksHashFactory;
-import io.trinokylin.plugin.rollup.Coder;
-import io.trinokylin.plugin.rollup.GroupTable;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.DictionaryEncoder;
+import io.trinokylin.plugin.vector.GroupTable;
+import io.trinokylin.plugin.vector.Vector;
 import io.trinokylin.store.segment.Content;
 import io.trinokylin.store.task.Output;
 import io.trinokylin.store.task.Task;
@@ -22,14 +22,14 @@ import java.util.stream.IntStream;
 /** Counts and checksums the source rows that a writer sees, by the file that they came from. */
 final class FileContents {
     private final Output.Tally tally;
-    private final List<Coder> names;
+    private final List<DictionaryEncoder> names;
     private final GroupTable files;
     private final Map<Integer, Content> contents = new HashMap<>();
 
     FileContents(Output.Tally tally, BlocksHashFactory hashes) {
         this.tally = tally;
         this.names = tally.fileColumns().stream()
-                .map(_ -> Coder.exact(VARCHAR, hashes))
+                .map(_ -> DictionaryEncoder.exact(VARCHAR, hashes))
                 .toList();
         this.files = new GroupTable(names);
     }

@@ -4,7 +4,7 @@ import static io.trino.spi.type.IntegerType.INTEGER;
 
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.SchemaTableName;
-import io.trinokylin.plugin.KylinHandle;
+import io.trinokylin.plugin.base.KylinHandle;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.query.ExprColumn;
 import io.trinokylin.store.segment.DataFile;
@@ -14,7 +14,7 @@ import java.util.List;
 
 /** Stored files as a table. */
 public record InputHandle(String name, List<ExprColumn> columns, List<DataFile> files) implements KylinHandle {
-    static final ExprColumn ROW = new ExprColumn(new Expr.Field("", Task.ROW, INTEGER));
+    static final ExprColumn ROW = new ExprColumn(Expr.Field.stored(Task.ROW, INTEGER));
 
     /** One file, and how many rows come before it. */
     public record Split(DataFile file, long firstRow) implements ConnectorSplit {

@@ -7,7 +7,7 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.SystemTable;
-import io.trinokylin.plugin.catalog.ListedTable;
+import io.trinokylin.plugin.base.ListedTable;
 import io.trinokylin.plugin.storage.CuboidReader;
 import io.trinokylin.plugin.storage.Storage;
 import io.trinokylin.store.segment.DataFile;

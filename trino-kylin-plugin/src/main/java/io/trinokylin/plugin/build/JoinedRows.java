@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.trino.spi.Page;
 import io.trinokylin.plugin.query.ExprColumn;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.Vector;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

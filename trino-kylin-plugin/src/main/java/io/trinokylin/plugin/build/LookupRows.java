@@ -8,13 +8,13 @@ import com.google.common.base.Suppliers;
 import io.airlift.units.DataSize;
 import io.trino.spi.TrinoException;
 import io.trinokylin.plugin.expr.Expr;
-import io.trinokylin.plugin.rollup.Coder;
-import io.trinokylin.plugin.rollup.Vector;
 import io.trinokylin.plugin.scan.Evaluator;
 import io.trinokylin.plugin.scan.KeyIndex;
-import io.trinokylin.plugin.scan.Rows;
 import io.trinokylin.plugin.scan.SnapshotColumns;
 import io.trinokylin.plugin.storage.Storage;
+import io.trinokylin.plugin.vector.Blocks;
+import io.trinokylin.plugin.vector.DictionaryEncoder;
+import io.trinokylin.plugin.vector.Vector;
 import io.trinokylin.store.segment.DataFile;
 import io.trinokylin.store.task.Output;
 import java.util.HashMap;
@@ -23,7 +23,10 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** A snapshot that a writer joins to the rows of an insert. Its rows are known by their positions, and the one after the last is no match. */
+/**
+ * A snapshot that a writer joins to the rows of an insert. Its rows are known by their positions, and the one after the
+ * last is no match.
+ */
 final class LookupRows {
     private final Output.Snapshot snapshot;
     private final int missing;
@@ -36,7 +39,7 @@ final class LookupRows {
         List<DataFile> files = snapshot.table().files();
         this.missing = Math.toIntExact(files.stream().mapToLong(DataFile::rows).sum());
         List<Expr.Field> fields = snapshot.table().dimensions().stream()
-                .map(column -> new Expr.Field("", column.id(), services.type(column)))
+                .map(column -> Expr.Field.stored(column.id(), services.type(column)))
                 .toList();
         this.loaded = new SnapshotColumns(services.reader(), storage);
         long bytes = loaded.estimate(files, fields);
@@ -89,7 +92,7 @@ final class LookupRows {
             return new Vector(BOOLEAN, Evaluator.matched(positions, missing));
         }
         Vector all = whole(column);
-        return new Vector(all.type(), Rows.gather(all.block(), positions));
+        return new Vector(all.type(), Blocks.gather(all.block(), positions));
     }
 
     private Vector whole(String column) {
@@ -97,8 +100,8 @@ final class LookupRows {
     }
 
     /** Returns the positions as numbers. Coders learn only the values of rows that are met. */
-    Numbering numbering(Map<String, Coder> coders) {
-        return new Numbering() {
+    KeyEncoding encoding(Map<String, DictionaryEncoder> encoders) {
+        return new KeyEncoding() {
             @Override
             public int size() {
                 return missing + 1;
@@ -106,7 +109,7 @@ final class LookupRows {
 
             @Override
             public int[] codes(String dimension, int[] positions) {
-                return requireNonNull(coders.get(dimension))
+                return requireNonNull(encoders.get(dimension))
                         .encode(column(dimension, positions).block());
             }
         };

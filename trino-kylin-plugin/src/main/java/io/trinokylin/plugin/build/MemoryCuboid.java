@@ -9,13 +9,13 @@ import io.trino.spi.block.Block;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.measure.Accumulator;
 import io.trinokylin.plugin.measure.Accumulators;
-import io.trinokylin.plugin.rollup.Coder;
-import io.trinokylin.plugin.rollup.GroupTable;
-import io.trinokylin.plugin.rollup.Vector;
-import io.trinokylin.plugin.scan.Rows;
 import io.trinokylin.plugin.storage.CuboidWriter;
 import io.trinokylin.plugin.storage.Storage;
-import io.trinokylin.store.measure.StoredState;
+import io.trinokylin.plugin.vector.Blocks;
+import io.trinokylin.plugin.vector.DictionaryEncoder;
+import io.trinokylin.plugin.vector.GroupTable;
+import io.trinokylin.plugin.vector.Vector;
+import io.trinokylin.store.model.StoredState;
 import io.trinokylin.store.segment.StoredTable;
 import io.trinokylin.store.task.Output;
 import java.util.ArrayList;
@@ -32,21 +32,25 @@ final class MemoryCuboid {
     private static final long BATCH_BYTES = 8 << 20;
 
     /** A column of the key, which numbers the cuboid's dimensions of one family. */
-    private record Key(int family, List<String> dimensions, Numbering numbering) {}
+    private record Key(int family, List<String> dimensions, KeyEncoding encoding) {}
 
     private final Output.Target target;
     private final List<String> dimensions;
-    private final Map<String, Coder> coders;
+    private final Map<String, DictionaryEncoder> encoders;
     private final List<Key> keys = new ArrayList<>();
     private final GroupTable table;
     private final Accumulators factory;
     private final List<Accumulator> accumulators;
 
     /** Creates an empty cuboid. All the cuboids of one writer share their families of dimensions, and their coders. */
-    MemoryCuboid(Output.Target target, List<List<String>> families, Map<String, Coder> coders, Accumulators factory) {
+    MemoryCuboid(
+            Output.Target target,
+            List<List<String>> families,
+            Map<String, DictionaryEncoder> encoders,
+            Accumulators factory) {
         this.target = target;
         this.dimensions = target.dimensionIds();
-        this.coders = coders;
+        this.encoders = encoders;
         for (int family = 0; family < families.size(); family++) {
             List<String> own =
                     families.get(family).stream().filter(dimensions::contains).toList();
@@ -55,11 +59,11 @@ final class MemoryCuboid {
                         family,
                         own,
                         families.get(family).size() == 1
-                                ? new Numbering.Single(coder(own.getFirst()))
-                                : new Combinations(own, coders)));
+                                ? new KeyEncoding.Single(encoder(own.getFirst()))
+                                : new CompositeEncoding(own, encoders)));
             }
         }
-        this.table = new GroupTable(keys.stream().map(Key::numbering).toList());
+        this.table = new GroupTable(keys.stream().map(Key::encoding).toList());
         this.factory = factory;
         this.accumulators = target.states().stream().map(factory::create).toList();
     }
@@ -73,7 +77,7 @@ final class MemoryCuboid {
     }
 
     /** Adds a batch of an insert, which has either the states' arguments or the states themselves. */
-    void add(JoinedRows rows, List<Numbering.Batch> families, boolean states) {
+    void add(JoinedRows rows, List<KeyEncoding.Batch> families, boolean states) {
         int[] groups = groups(rows.count(), key -> families.get(key.family()));
         for (int index = 0; index < accumulators.size(); index++) {
             StoredState state = target.states().get(index);
@@ -118,8 +122,8 @@ final class MemoryCuboid {
         return accumulators.get(target.states().indexOf(state)).state(groups);
     }
 
-    private Coder coder(String dimension) {
-        return requireNonNull(coders.get(dimension));
+    private DictionaryEncoder encoder(String dimension) {
+        return requireNonNull(encoders.get(dimension));
     }
 
     private int keyColumn(String dimension) {
@@ -127,15 +131,15 @@ final class MemoryCuboid {
     }
 
     /** Returns some groups' numbers in the key column that has a dimension. */
-    private Numbering.Batch numbers(String dimension, int[] groups) {
+    private KeyEncoding.Batch numbers(String dimension, int[] groups) {
         int column = keyColumn(dimension);
-        return new Numbering.Batch(keys.get(column).numbering(), table.codes(column, groups));
+        return new KeyEncoding.Batch(keys.get(column).encoding(), table.codes(column, groups));
     }
 
-    private int[] groups(int count, Function<Key, Numbering.Batch> batches) {
+    private int[] groups(int count, Function<Key, KeyEncoding.Batch> batches) {
         int[] groups = table.add(
                 keys.stream()
-                        .map(key -> key.numbering() instanceof Combinations own
+                        .map(key -> key.encoding() instanceof CompositeEncoding own
                                 ? own.encode(batches.apply(key)).numbers()
                                 : batches.apply(key).codes(key.dimensions().getFirst()))
                         .toArray(int[][]::new),
@@ -150,7 +154,7 @@ final class MemoryCuboid {
             return new StoredTable(dimensions, target.stateIds(), List.of());
         }
         List<Expr.Field> columns = new ArrayList<>();
-        dimensions.forEach(id -> columns.add(new Expr.Field("", id, coder(id).type())));
+        dimensions.forEach(id -> columns.add(Expr.Field.stored(id, encoder(id).type())));
         target.states().forEach(state -> columns.addAll(factory.columns(state)));
         int[] order = table.sort(dimensions.stream()
                 .map(id -> order(id, requireNonNull(ranks.get(id))))
@@ -170,13 +174,13 @@ final class MemoryCuboid {
     }
 
     private GroupTable.Order order(String dimension, int[] ranks) {
-        Numbering numbering = keys.get(keyColumn(dimension)).numbering();
+        KeyEncoding encoding = keys.get(keyColumn(dimension)).encoding();
         return new GroupTable.Order(
                 keyColumn(dimension),
-                ImmutableIntArray.copyOf(Rows.gather(
+                ImmutableIntArray.copyOf(Blocks.gather(
                         ranks,
-                        numbering.codes(
-                                dimension, IntStream.range(0, numbering.size()).toArray()))),
+                        encoding.codes(
+                                dimension, IntStream.range(0, encoding.size()).toArray()))),
                 ranks.length);
     }
 
@@ -184,15 +188,16 @@ final class MemoryCuboid {
     private int batchRows() {
         long perRow = retainedBytes() / Math.max(1, size())
                 + dimensions.stream()
-                        .map(this::coder)
-                        .mapToLong(coder -> coder.retainedBytes() / Math.max(100, coder.size()))
+                        .map(this::encoder)
+                        .mapToLong(encoder -> encoder.retainedBytes() / Math.max(100, encoder.size()))
                         .sum();
         return Math.clamp(BATCH_BYTES / Math.max(1, perRow), 1, BATCH_ROWS);
     }
 
     private List<Block> blocks(int[] groups, boolean staged) {
         List<Block> blocks = new ArrayList<>();
-        dimensions.forEach(id -> blocks.add(coder(id).decode(numbers(id, groups).codes(id))));
+        dimensions.forEach(
+                id -> blocks.add(encoder(id).decode(numbers(id, groups).codes(id))));
         accumulators.forEach(accumulator -> (staged ? accumulator.state(groups) : accumulator.stored(groups))
                 .forEach(column -> blocks.add(column.block())));
         return blocks;
@@ -201,7 +206,7 @@ final class MemoryCuboid {
     synchronized long retainedBytes() {
         return table.retainedBytes()
                 + keys.stream()
-                        .mapToLong(key -> key.numbering() instanceof Combinations own ? own.retainedBytes() : 0)
+                        .mapToLong(key -> key.encoding() instanceof CompositeEncoding own ? own.retainedBytes() : 0)
                         .sum()
                 + accumulators.stream().mapToLong(Accumulator::retainedBytes).sum();
     }

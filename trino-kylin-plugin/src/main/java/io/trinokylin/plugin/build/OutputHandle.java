@@ -3,7 +3,7 @@ package io.trinokylin.plugin.build;
 import io.trino.spi.connector.ConnectorInsertTableHandle;
 import io.trino.spi.connector.ConnectorTableLayout;
 import io.trino.spi.connector.SchemaTableName;
-import io.trinokylin.plugin.KylinHandle;
+import io.trinokylin.plugin.base.KylinHandle;
 import io.trinokylin.plugin.query.ExprColumn;
 import io.trinokylin.store.task.Output;
 import io.trinokylin.store.task.Task;
@@ -17,7 +17,10 @@ import java.util.Optional;
  */
 public record OutputHandle(Output output, List<ExprColumn> columns, int nodes)
         implements KylinHandle, ConnectorInsertTableHandle {
-    /** Sends equal dimensions of cuboid rows to one writer, so that each combination is written once. Source rows stay where they are read. */
+    /**
+     * Sends equal dimensions of cuboid rows to one writer, so that each combination is written once. Source rows stay
+     * where they are read.
+     */
     public Optional<ConnectorTableLayout> layout() {
         List<String> dimensions = output.targets().isEmpty()
                 ? List.of()

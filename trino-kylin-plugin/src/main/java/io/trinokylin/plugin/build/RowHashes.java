@@ -4,12 +4,15 @@ import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Murmur3Hash128;
 import io.airlift.slice.Slice;
 import io.trino.spi.block.Block;
-import io.trinokylin.plugin.rollup.ValueBytes;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.ValueBytes;
+import io.trinokylin.plugin.vector.Vector;
 import io.trinokylin.store.segment.Checksum;
 import it.unimi.dsi.fastutil.HashCommon;
 
-/** The 128-bit hashes of a batch of rows: MurmurHash3, given one block of 16 bytes for each column. Checksums that are stored derive from them, so they must not change. */
+/**
+ * The 128-bit hashes of a batch of rows: MurmurHash3, given one block of 16 bytes for each column. Checksums that are
+ * stored derive from them, so they must not change.
+ */
 final class RowHashes {
     private static final long C1 = 0x87c37b91114253d5L;
     private static final long C2 = 0x4cf5ad432745937fL;
@@ -22,7 +25,9 @@ final class RowHashes {
         this.low = new long[rows];
     }
 
-    /** A value that fits in 64 bits is its own block. Any other is hashed first, once for each entry of a dictionary. */
+    /**
+     * A value that fits in 64 bits is its own block. Any other is hashed first, once for each entry of a dictionary.
+     */
     void add(Vector column) {
         if (Vector.fitsInBits(column.type())) {
             long[] bits = column.bits();

@@ -8,8 +8,8 @@ import com.google.inject.Inject;
 import io.airlift.log.Logger;
 import io.trino.spi.Node;
 import io.trino.spi.TrinoException;
-import io.trinokylin.plugin.KylinConfig;
-import io.trinokylin.plugin.KylinErrorCode;
+import io.trinokylin.plugin.base.KylinConfig;
+import io.trinokylin.plugin.base.KylinErrorCode;
 import io.trinokylin.store.db.Store;
 import io.trinokylin.store.db.StoreAddress;
 import io.trinokylin.store.db.StoreException;
@@ -37,17 +37,17 @@ public final class CubeCatalog {
 
     private final Store store;
     private final ExecutorService executor = Executors.newSingleThreadExecutor(daemonThreadsNamed("kylin-store-%s"));
-    private volatile CatalogSnapshot snapshot = CatalogSnapshot.EMPTY;
+    private volatile CatalogState snapshot = CatalogState.EMPTY;
     private volatile long checkedAt = System.nanoTime() - RECENT.toNanos();
     private volatile @Nullable StoreException trouble;
-    private @Nullable Future<CatalogSnapshot> queued;
+    private @Nullable Future<CatalogState> queued;
 
     @Inject
     public CubeCatalog(KylinConfig config, Node node) {
         this.store = new Store(
                 new StoreAddress(config.getMetadataUrl(), config.getMetadataUser(), config.getMetadataPassword()));
         if (node.isCoordinator()) {
-            Future<CatalogSnapshot> _ = check();
+            Future<CatalogState> _ = check();
         }
     }
 
@@ -55,7 +55,10 @@ public final class CubeCatalog {
         return store;
     }
 
-    /** Uses the store for a statement that must fail if it cannot. Such a statement is a sign of change, so the next query looks again. */
+    /**
+     * Uses the store for a statement that must fail if it cannot. Such a statement is a sign of change, so the next
+     * query looks again.
+     */
     public <T> T withStore(Function<Store, T> work) {
         checkedAt = System.nanoTime() - RECENT.toNanos();
         try {
@@ -77,12 +80,12 @@ public final class CubeCatalog {
     }
 
     /** Returns a snapshot that is at most a second old or, if the store cannot be reached, the last one. */
-    public CatalogSnapshot recent() {
+    public CatalogState recent() {
         return System.nanoTime() - checkedAt < RECENT.toNanos() ? snapshot : latest();
     }
 
     /** Returns the current snapshot or, if the store cannot be reached, the last one. */
-    public CatalogSnapshot latest() {
+    public CatalogState latest() {
         try {
             return current(false);
         } catch (StoreException e) {
@@ -96,9 +99,9 @@ public final class CubeCatalog {
      * @param patient whether the caller would rather wait than do without
      * @throws StoreException if the store cannot be reached
      */
-    public CatalogSnapshot current(boolean patient) {
+    public CatalogState current(boolean patient) {
         StoreException known = trouble;
-        Future<CatalogSnapshot> check = check();
+        Future<CatalogState> check = check();
         if (known != null && !patient) {
             throw known;
         }
@@ -115,20 +118,20 @@ public final class CubeCatalog {
     }
 
     /** Returns a check that has yet to start. */
-    private synchronized Future<CatalogSnapshot> check() {
+    private synchronized Future<CatalogState> check() {
         if (queued == null) {
             queued = executor.submit(this::refresh);
         }
         return queued;
     }
 
-    private CatalogSnapshot refresh() {
+    private CatalogState refresh() {
         synchronized (this) {
             queued = null;
         }
         try {
             long started = System.nanoTime();
-            CatalogSnapshot current = snapshot.refresh(store);
+            CatalogState current = snapshot.refresh(store);
             snapshot = current;
             checkedAt = started;
             trouble = null;

@@ -27,15 +27,18 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The coordinator's own view of whether cuboid files can be read, so that a query reads the source where they cannot. A file's footer
- * is read before its first use. All of it is read once it is in doubt: when that fails, when a query that used it fails, or when the
- * store has a report on it. No verdict lasts, so a fault that passes costs nothing more.
+ * The coordinator's own view of whether cuboid files can be read, so that a query reads the source where they cannot. A
+ * file's footer is read before its first use. All of it is read once it is in doubt: when that fails, when a query that
+ * used it fails, or when the store has a report on it. No verdict lasts, so a fault that passes costs nothing more.
  */
 public final class FileChecks {
     private static final Logger LOG = Logger.get(FileChecks.class);
     private static final Duration MOST_WAIT = Duration.ofSeconds(1);
 
-    /** A file is read whole again only after so many times as long as that took, since a cancelled query looks like a failed one. */
+    /**
+     * A file is read whole again only after so many times as long as that took, since a cancelled query looks like a
+     * failed one.
+     */
     private static final int REST_FACTOR = 20;
 
     private record Verdict(Optional<String> problem, long repeatAfter) {}
@@ -104,7 +107,10 @@ public final class FileChecks {
                 (_, started) -> started);
     }
 
-    /** Notes that a transaction has read some files. Workers do not say what made a query fail, so all of them are in doubt if it does. */
+    /**
+     * Notes that a transaction has read some files. Workers do not say what made a query fail, so all of them are in
+     * doubt if it does.
+     */
     public void used(ConnectorTransactionHandle transaction, Storage storage, List<DataFile> files) {
         Runnable doubt = () -> files.forEach(file -> checks.compute(
                 file,

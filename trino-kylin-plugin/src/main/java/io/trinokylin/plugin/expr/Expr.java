@@ -6,7 +6,7 @@ import io.airlift.slice.Slice;
 import io.trino.spi.expression.FunctionName;
 import io.trino.spi.predicate.NullableValue;
 import io.trino.spi.type.Type;
-import io.trinokylin.plugin.rollup.ValueBytes;
+import io.trinokylin.plugin.vector.ValueBytes;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -28,6 +28,25 @@ public sealed interface Expr {
      * @param relation says whose: a table's number in a query, an alias in a model, or empty for a cuboid
      */
     record Field(String relation, String name, Type type) implements Expr {
+        /** Returns a column of a cuboid's files, or of another stored table. */
+        public static Field stored(String name, Type type) {
+            return new Field("", name, type);
+        }
+
+        /** Returns a column of the table at a position in a query. */
+        public static Field ofTable(int table, String name, Type type) {
+            return new Field(Integer.toString(table), name, type);
+        }
+
+        public boolean inFiles() {
+            return relation.isEmpty();
+        }
+
+        /** Returns the position of its table in a query. */
+        public int table() {
+            return Integer.parseInt(relation);
+        }
+
         @Override
         public String toString() {
             return name;

@@ -4,11 +4,8 @@ import static io.trino.spi.expression.StandardFunctions.AND_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.CAST_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.COALESCE_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.EQUAL_OPERATOR_FUNCTION_NAME;
-import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
 import static io.trino.spi.type.IntegerType.INTEGER;
-import static io.trino.spi.type.SmallintType.SMALLINT;
-import static io.trino.spi.type.TinyintType.TINYINT;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
@@ -20,10 +17,11 @@ import io.trino.spi.expression.FieldDereference;
 import io.trino.spi.expression.FunctionName;
 import io.trino.spi.expression.Variable;
 import io.trino.spi.type.Type;
-import io.trino.spi.type.VarcharType;
+import io.trinokylin.offer.Functions;
 import io.trinokylin.plugin.expr.Expr.Apply;
 import io.trinokylin.plugin.expr.Expr.Field;
 import io.trinokylin.plugin.expr.Expr.Literal;
+import io.trinokylin.plugin.vector.Types;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,13 +32,16 @@ import java.util.stream.Stream;
 /** Builds, converts and takes apart expressions. */
 public final class Exprs {
     /** The add-on's call for a searched CASE: conditions and results in turn, then the default. */
-    public static final FunctionName CASE = new FunctionName("$case");
+    public static final FunctionName CASE = new FunctionName(Functions.CASE);
 
-    /** The add-on's filter that asks for its argument's table to be a lookup in which each fact row finds at most one row. */
-    public static final FunctionName TO_ONE = new FunctionName("$to_one");
+    /**
+     * The add-on's filter that asks for its argument's table to be a lookup in which each fact row finds at most one
+     * row.
+     */
+    public static final FunctionName TO_ONE = new FunctionName(Functions.TO_ONE);
 
     private static final FunctionName FIELD = new FunctionName("$field");
-    private static final List<Type> INTEGERS = List.of(TINYINT, SMALLINT, INTEGER, BIGINT);
+
     private static final Map<String, String> OPERATORS = ImmutableMap.<String, String>builder()
             .put("$add", "+")
             .put("$subtract", "-")
@@ -60,7 +61,9 @@ public final class Exprs {
 
     private Exprs() {}
 
-    /** Converts what Trino offers. Lambdas and the functions of catalogs, which can be redefined, have no equivalent. */
+    /**
+     * Converts what Trino offers. Lambdas and the functions of catalogs, which can be redefined, have no equivalent.
+     */
     public static Optional<Expr> from(ConnectorExpression expression, Function<String, Optional<Expr>> variables) {
         return switch (expression) {
             case Variable variable -> variables.apply(variable.getName());
@@ -87,7 +90,10 @@ public final class Exprs {
         return converted.size() == expressions.size() ? Optional.of(converted) : Optional.empty();
     }
 
-    /** Converts back, leaving to the caller columns, and CASE and COALESCE, which the evaluator for connectors cannot compute. */
+    /**
+     * Converts back, leaving to the caller columns, and CASE and COALESCE, which the evaluator for connectors cannot
+     * compute.
+     */
     public static ConnectorExpression toConnector(Expr expression, Function<Expr, Variable> leaves) {
         return switch (expression) {
             case Literal literal -> new Constant(literal.value().getValue(), literal.type());
@@ -124,24 +130,11 @@ public final class Exprs {
         return expression.equals(Literal.of(BOOLEAN, true)) ? Stream.empty() : Stream.of(expression);
     }
 
-    public static boolean isInteger(Type type) {
-        return INTEGERS.contains(type);
-    }
-
-    /** Returns whether every value of one type is a value of the other, with the same representation in Java. */
-    public static boolean widens(Type from, Type to) {
-        if (from instanceof VarcharType source && to instanceof VarcharType target) {
-            return target.isUnbounded()
-                    || (!source.isUnbounded() && source.getBoundedLength() <= target.getBoundedLength());
-        }
-        return from.equals(to) || (isInteger(from) && INTEGERS.indexOf(from) <= INTEGERS.indexOf(to));
-    }
-
     /** Returns the expression without the widening casts around it. */
     public static Expr unwiden(Expr expression) {
         return expression instanceof Apply apply
                         && apply.calls(CAST_FUNCTION_NAME)
-                        && widens(apply.argument(0).type(), apply.type())
+                        && Types.widens(apply.argument(0).type(), apply.type())
                 ? unwiden(apply.argument(0))
                 : expression;
     }
@@ -156,7 +149,7 @@ public final class Exprs {
 
     static String describe(Apply apply) {
         if (apply.calls(CAST_FUNCTION_NAME)) {
-            return widens(apply.argument(0).type(), apply.type())
+            return Types.widens(apply.argument(0).type(), apply.type())
                     ? apply.argument(0).toString()
                     : "CAST(%s AS %s)".formatted(apply.argument(0), apply.type());
         }

@@ -8,7 +8,8 @@ import static io.trino.spi.type.RealType.REAL;
 import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeUtils;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.Types;
+import io.trinokylin.plugin.vector.Vector;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntToDoubleFunction;
@@ -58,7 +59,10 @@ public final class Failures {
 
     private Failures() {}
 
-    /** Returns the largest parts of an expression that may fail. A part under a CASE is given with it, since the CASE may guard it. */
+    /**
+     * Returns the largest parts of an expression that may fail. A part under a CASE is given with it, since the CASE
+     * may guard it.
+     */
     public static Stream<Expr> fallibleParts(Expr expression) {
         if (!(expression instanceof Expr.Apply apply)) {
             return Stream.empty();
@@ -82,8 +86,8 @@ public final class Failures {
         Type first = apply.argument(0).type();
         return switch (apply.function()) {
             case "$cast" ->
-                Exprs.widens(first, apply.type())
-                        || (apply.type().equals(DOUBLE) && (Exprs.isInteger(first) || first.equals(REAL)))
+                Types.widens(first, apply.type())
+                        || (apply.type().equals(DOUBLE) && (Types.isInteger(first) || first.equals(REAL)))
                         || fits(apply);
             case "$add", "$subtract", "$multiply" -> TypeUtils.typeHasNaN(apply.type()) || fits(apply);
             default ->
@@ -98,7 +102,10 @@ public final class Failures {
         return isExact(apply.type()) && unbounded(apply, Failures::magnitudeOf) < magnitudeOf(apply.type());
     }
 
-    /** Returns a bound on the absolute value of an expression of integers or decimals, given one for each of its columns. */
+    /**
+     * Returns a bound on the absolute value of an expression of integers or decimals, given one for each of its
+     * columns.
+     */
     public static double magnitude(Expr expression, ToDoubleFunction<Expr.Field> columns) {
         double bound = switch (expression) {
             case Expr.Field field -> columns.applyAsDouble(field);
@@ -144,12 +151,12 @@ public final class Failures {
         if (type.equals(BOOLEAN)) {
             return 1;
         }
-        return Exprs.isInteger(type)
+        return Types.isInteger(type)
                 ? -(double) (long) type.getRange().orElseThrow().getMin()
                 : Double.POSITIVE_INFINITY;
     }
 
     private static boolean isExact(Type type) {
-        return Exprs.isInteger(type) || type instanceof DecimalType;
+        return Types.isInteger(type) || type instanceof DecimalType;
     }
 }

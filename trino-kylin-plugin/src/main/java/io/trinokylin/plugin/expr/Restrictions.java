@@ -30,7 +30,7 @@ public final class Restrictions {
         Function<Object, String> text =
                 value -> value instanceof Slice bytes ? HexFormat.of().formatHex(bytes.getBytes()) : value.toString();
         return new RowFilter.Restriction(
-                Forms.of(condition.expression()),
+                ExpressionTrees.of(condition.expression()),
                 condition.domain().getValues().getRanges().getOrderedRanges().stream()
                         .map(range -> new RowFilter.Range(
                                 range.getLowValue().map(text),

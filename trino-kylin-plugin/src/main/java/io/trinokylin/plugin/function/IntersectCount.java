@@ -28,7 +28,7 @@ import io.trino.spi.function.TypeParameter;
 import io.trino.spi.type.Int128;
 import io.trino.spi.type.StandardTypes;
 import io.trino.spi.type.Type;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.Vector;
 import io.trinokylin.store.measure.StateKind;
 import java.lang.invoke.MethodHandle;
 import java.util.Objects;

@@ -15,18 +15,17 @@ import io.trino.spi.function.SqlType;
 import io.trino.spi.function.TypeParameter;
 import io.trino.spi.type.StandardTypes;
 import io.trino.spi.type.Type;
+import io.trinokylin.offer.Functions;
 import io.trinokylin.plugin.measure.Sketches;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.Vector;
 
 /** The hidden functions with which the add-on splits a distinct count or a percentile into stages. */
 public final class SketchFunctions {
-    /** Takes a value, the name of the aggregate that is being split, and its standard error. */
-    public static final String STATE = "$sketch";
 
     private SketchFunctions() {}
 
     /** Gives on raw rows what a cube gives from its stored states. */
-    @AggregationFunction(value = STATE, hidden = true)
+    @AggregationFunction(value = Functions.SKETCH, hidden = true)
     public static final class Collect {
         private Collect() {}
 
@@ -54,7 +53,7 @@ public final class SketchFunctions {
     }
 
     /** Merges states. */
-    @AggregationFunction(value = "$sketch_merge", hidden = true)
+    @AggregationFunction(value = Functions.SKETCH_MERGE, hidden = true)
     public static final class Merge {
         private Merge() {}
 
@@ -74,13 +73,13 @@ public final class SketchFunctions {
         }
     }
 
-    @ScalarFunction(value = "$sketch_count", hidden = true)
+    @ScalarFunction(value = Functions.SKETCH_COUNT, hidden = true)
     @SqlType(StandardTypes.BIGINT)
     public static long count(@SqlType(StandardTypes.VARBINARY) Slice state) {
         return Sketches.like(state).merge(0, state).count();
     }
 
-    @ScalarFunction(value = "$sketch_percentile", hidden = true)
+    @ScalarFunction(value = Functions.SKETCH_PERCENTILE, hidden = true)
     @SqlType(StandardTypes.DOUBLE)
     public static double percentile(
             @SqlType(StandardTypes.VARBINARY) Slice state, @SqlType(StandardTypes.DOUBLE) double fraction) {

@@ -14,7 +14,7 @@ import io.trino.spi.function.GroupedAccumulatorState;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeUtils;
 import io.trinokylin.plugin.measure.Sketches;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.Vector;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -2,15 +2,25 @@ package io.trinokylin.plugin.match;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableBiMap;
+import io.trino.spi.predicate.Domain;
+import io.trino.spi.predicate.TupleDomain;
 import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr.Field;
+import io.trinokylin.plugin.query.NoMatch;
 import io.trinokylin.plugin.query.StarQuery;
+import io.trinokylin.plugin.source.Partitioning;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
+import io.trinokylin.store.model.TableName;
+import io.trinokylin.store.time.TimeRange;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A query's tables as a model's. Its columns' relations are the model's aliases.
@@ -25,8 +35,11 @@ public record Binding(Map<String, String> aliases, Set<String> inner, List<Condi
         return of(query, model, JoinMatcher::bind);
     }
 
-    /** Returns every way, or fails if there is none. A model may join one table in several ways, and the query's condition may include more than one of them. */
-    static List<Binding> all(StarQuery query, Model model) throws NoMatch {
+    /**
+     * Returns every way, or fails if there is none. A model may join one table in several ways, and the query's
+     * condition may include more than one of them.
+     */
+    public static List<Binding> all(StarQuery query, Model model) throws NoMatch {
         Set<Binding> bindings = new LinkedHashSet<>(List.of(of(query, model)));
         for (Join omitted : model.joins(join ->
                 model.joins(other -> other.table().equals(join.table())).size() > 1)) {
@@ -39,16 +52,24 @@ public record Binding(Map<String, String> aliases, Set<String> inner, List<Condi
         return List.copyOf(bindings);
     }
 
+    /** Binds as if the model also had the query's other equi-joins, and adds those to a list. */
+    public static Binding adding(StarQuery query, Model model, List<MissingJoin> joins) throws NoMatch {
+        return of(query, model, matcher -> matcher.bindAdding(joins));
+    }
+
+    /** A join that a model lacks, with the pairs of columns that are equal. */
+    public record MissingJoin(TableName table, List<List<Field>> equalities) {}
+
     /** Binds the other tables, given the fact table. */
-    interface Binder {
+    private interface Binder {
         Binding bind(JoinMatcher matcher) throws NoMatch;
     }
 
-    static Binding of(StarQuery query, Model model, Binder binder) throws NoMatch {
+    private static Binding of(StarQuery query, Model model, Binder binder) throws NoMatch {
         NoMatch failure =
                 new NoMatch(NoMatch.Stage.JOINS, "its fact table %s is on the outer side of a join", model.fact());
         for (int fact = 0; fact < query.sources().size(); fact++) {
-            StarQuery.Source source = query.sources().get(fact);
+            StarQuery.Table source = query.sources().get(fact);
             if (source.table().equals(model.fact()) && source.on().isEmpty()) {
                 try {
                     return binder.bind(new JoinMatcher(query, model, fact));
@@ -68,5 +89,38 @@ public record Binding(Map<String, String> aliases, Set<String> inner, List<Condi
         return model.joins().stream()
                 .filter(join -> aliases.containsValue(join.alias()))
                 .toList();
+    }
+
+    /** Returns the query's table that an alias of the model stands for. */
+    public StarQuery.Table table(StarQuery query, String alias) {
+        return query.sources()
+                .get(Integer.parseInt(
+                        requireNonNull(ImmutableBiMap.copyOf(aliases).inverse().get(alias))));
+    }
+
+    public Binding filter(List<Condition> more) {
+        return new Binding(aliases, inner, Condition.merge(Stream.concat(conditions.stream(), more.stream())));
+    }
+
+    /** Returns the partitions of the fact table that the query can see. */
+    public TupleDomain<String> partitions(Model model, Partitioning partitioning) {
+        Map<String, Domain> domains = new HashMap<>();
+        for (Condition condition : conditions) {
+            if (condition.expression() instanceof Field field
+                    && field.relation().equals(model.factAlias())
+                    && partitioning.keys().containsKey(field.name())) {
+                domains.put(field.name(), condition.domain());
+            }
+        }
+        return TupleDomain.withColumnDomains(domains);
+    }
+
+    /** Returns whether the query may see rows of a range or, given none, undated rows. */
+    public boolean mayMatch(Model model, Optional<TimeRange> range) {
+        return model.time().stream()
+                .allMatch(axis -> conditions.stream()
+                        .allMatch(condition ->
+                                !(condition.expression() instanceof Field field && Routes.is(field, axis.column()))
+                                        || condition.domain().overlaps(TimeDomains.of(axis, range, field.type()))));
     }
 }

@@ -2,15 +2,16 @@ package io.trinokylin.plugin.match;
 
 import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
-import io.trinokylin.store.lattice.ReadCost;
+import io.trinokylin.plugin.query.NoMatch;
+import io.trinokylin.store.segment.ReadCost;
 import io.trinokylin.store.segment.StoredTable;
 import java.util.List;
 
 /** Applies {@link ReadCost} to a query. */
-final class Cost {
+public final class Cost {
     private Cost() {}
 
-    static void checkCheaperThanHive(CubeAnswer answer) throws NoMatch {
+    public static void checkCheaperThanSource(CubeAnswer answer) throws NoMatch {
         long sourceRows = answer.choices().stream()
                 .mapToLong(choice -> choice.segment().sourceRows())
                 .sum();

@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.query.Aggregation;
+import io.trinokylin.plugin.query.Remainder;
 import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.plugin.read.CubeSplit;
 import io.trinokylin.plugin.read.Reading;
@@ -23,13 +24,28 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** A fresh cube's answer to an aggregation. It is pinned: whatever is published later, the query reads these files. */
+/**
+ * A cube's answer to an aggregation. It is pinned: whatever is published later, the query reads these files.
+ *
+ * @param remainder the rows that it leaves to the source
+ */
 public record CubeAnswer(
-        StarQuery query, Aggregation aggregation, SavedCube cube, Rollup rollup, List<Choice> choices) {
+        StarQuery query,
+        Aggregation aggregation,
+        SavedCube cube,
+        Rollup rollup,
+        List<Choice> choices,
+        List<Remainder> remainder) {
     private static final int LISTED = 4;
 
     public double rowsRead() {
         return choices.stream().mapToDouble(Choice::rowsRead).sum();
+    }
+
+    public int remainderFiles() {
+        return remainder.stream()
+                .mapToInt(scan -> scan.files().versions().size())
+                .sum();
     }
 
     public double estimatedGroups() {
@@ -56,16 +72,17 @@ public record CubeAnswer(
                 .toList();
     }
 
-    /** Returns the columns of each source table that the answer stands for. A query's event names only the fact table as the input. */
+    /**
+     * Returns the columns of each source table that the answer stands for. A query's event names only the fact table as
+     * the input.
+     */
     public Map<String, Object> lineage() {
         Map<String, Set<String>> columns = new TreeMap<>();
         query.sources().forEach(source -> columns.put(source.table().toString(), new TreeSet<>()));
         Stream.concat(query.conditions().map(Condition::expression), aggregation.expressions())
                 .flatMap(Expr::fields)
-                .forEach(field -> requireNonNull(columns.get(query.sources()
-                                .get(Integer.parseInt(field.relation()))
-                                .table()
-                                .toString()))
+                .forEach(field -> requireNonNull(columns.get(
+                                query.sources().get(field.table()).table().toString()))
                         .add(field.name()));
         return Map.of("cube", cube.name(), "columns", columns);
     }

@@ -1,7 +1,7 @@
 package io.trinokylin.plugin.match;
 
 import io.trinokylin.plugin.expr.Expr;
-import io.trinokylin.store.measure.StoredState;
+import io.trinokylin.store.model.StoredState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +23,10 @@ interface Inputs {
         }
     }
 
-    /** Returns what to read from a cuboid that has some states and can compute some expressions, or nothing if that is not enough. */
+    /**
+     * Returns what to read from a cuboid that has some states and can compute some expressions, or nothing if that is
+     * not enough.
+     */
     Optional<List<Input>> from(Predicate<String> states, Predicate<Expr> computable);
 
     static Inputs of(Input input) {

@@ -5,7 +5,6 @@ import static io.trino.spi.expression.StandardFunctions.GREATER_THAN_OR_EQUAL_OP
 import static io.trino.spi.expression.StandardFunctions.LESS_THAN_OPERATOR_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.LESS_THAN_OR_EQUAL_OPERATOR_FUNCTION_NAME;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.BiMap;
 import com.google.common.collect.HashBiMap;
@@ -15,6 +14,7 @@ import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Expr.Field;
 import io.trinokylin.plugin.expr.Exprs;
+import io.trinokylin.plugin.query.NoMatch;
 import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Join;
@@ -55,12 +55,12 @@ final class JoinMatcher {
         return finish();
     }
 
-    /** Binds as if the model also had the query's other equi-joins, and adds them to a list as YAML. */
-    Binding bindAdding(List<String> joins) throws NoMatch {
+    /** Binds as if the model also had the query's other equi-joins, and adds them to a list. */
+    Binding bindAdding(List<Binding.MissingJoin> joins) throws NoMatch {
         bindModelJoins(model.joins());
         for (int index = 0; index < query.sources().size(); index++) {
             String relation = Integer.toString(index);
-            StarQuery.Source source = query.sources().get(index);
+            StarQuery.Table source = query.sources().get(index);
             String alias = source.table().name();
             if (aliases.containsKey(relation)
                     || alias.equals(model.factAlias())
@@ -69,7 +69,7 @@ final class JoinMatcher {
                 continue;
             }
             aliases.put(relation, alias);
-            List<String> equalities = new ArrayList<>();
+            List<List<Field>> equalities = new ArrayList<>();
             for (Condition condition : List.copyOf(source.on().orElse(remaining))) {
                 Set<Field> pair =
                         condition.predicate().flatMap(Exprs::equalFields).orElse(Set.of());
@@ -80,18 +80,16 @@ final class JoinMatcher {
                         && pair.size() == 2
                         && pair.stream().allMatch(field -> aliases.containsKey(field.relation()))) {
                     equalities.add(pair.stream()
-                            .map(field -> Advice.sql(requireNonNull(aliases.get(field.relation())), field.name()))
-                            .collect(joining(" = ")));
+                            .map(field -> new Field(
+                                    requireNonNull(aliases.get(field.relation())), field.name(), field.type()))
+                            .toList());
                     remaining.remove(condition);
                 }
             }
             if (equalities.isEmpty()) {
                 aliases.remove(relation);
             }
-            joins.add("{table: %s, type: left, condition: %s}"
-                    .formatted(
-                            Advice.yaml(Advice.sql(source.table().schema(), alias)),
-                            Advice.yaml(String.join(" AND ", equalities))));
+            joins.add(new Binding.MissingJoin(source.table(), equalities));
         }
         return finish();
     }
@@ -117,12 +115,13 @@ final class JoinMatcher {
                         query.sources().get(index).table());
             }
         }
-        for (Join join :
-                model.joins(join -> join.strategy() == Join.Strategy.TO_MANY && !aliases.containsValue(join.alias()))) {
+        List<Join> omitted =
+                model.joins(join -> join.strategy() == Join.Strategy.TO_MANY && !aliases.containsValue(join.alias()));
+        if (!omitted.isEmpty()) {
             throw new NoMatch(
                     NoMatch.Stage.JOINS,
                     "its rows are multiplied by the join to %s, which the query does not make",
-                    join.table());
+                    omitted.getFirst().table());
         }
         for (Condition condition : List.copyOf(remaining)) {
             if (condition.expression() instanceof Expr.Apply call && call.calls(Exprs.TO_ONE)) {

@@ -15,19 +15,21 @@ import io.trino.spi.block.Block;
 import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeUtils;
+import io.trinokylin.offer.Functions;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Expr.Apply;
 import io.trinokylin.plugin.expr.Expr.Literal;
 import io.trinokylin.plugin.expr.Exprs;
 import io.trinokylin.plugin.function.IntersectCount;
-import io.trinokylin.plugin.function.SketchFunctions;
 import io.trinokylin.plugin.query.Aggregation.Aggregate;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.query.NoMatch;
+import io.trinokylin.plugin.vector.Types;
+import io.trinokylin.plugin.vector.Vector;
 import io.trinokylin.store.measure.MeasureFunction;
-import io.trinokylin.store.measure.State;
 import io.trinokylin.store.measure.StateKind;
-import io.trinokylin.store.measure.StoredState;
+import io.trinokylin.store.model.State;
 import io.trinokylin.store.model.StoredColumn;
+import io.trinokylin.store.model.StoredState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +42,10 @@ public final class MeasureMatcher {
     private static final Literal TRUE = Literal.of(BOOLEAN, true);
     private static final Literal FALSE = Literal.of(BOOLEAN, false);
 
-    /** The KLL sketches of format 1 are as good as Trino's own estimates between these fractions, and far worse beyond them. */
+    /**
+     * The KLL sketches of format 1 are as good as Trino's own estimates between these fractions, and far worse beyond
+     * them.
+     */
     private static final double LEAST_QUANTILE = 0.05;
 
     private static final double GREATEST_QUANTILE = 0.95;
@@ -56,21 +61,26 @@ public final class MeasureMatcher {
     private final Routes routes;
     private final boolean approximateDistinct;
 
-    /** Creates a matcher that may use the given states and, if it is allowed to, a sketch for {@code count(DISTINCT)}. */
-    MeasureMatcher(List<State> states, Routes routes, boolean approximateDistinct) {
+    /**
+     * Creates a matcher that may use the given states and, if it is allowed to, a sketch for {@code count(DISTINCT)}.
+     */
+    public MeasureMatcher(List<State> states, Routes routes, boolean approximateDistinct) {
         this.states = states;
         this.routes = routes;
         this.approximateDistinct = approximateDistinct;
     }
 
-    /** Returns the ways to compute an aggregate, the best first. There is at least one, though the cube may lack the dimensions of its masks. */
-    List<Derivation> match(Aggregate call) throws NoMatch {
+    /**
+     * Returns the ways to compute an aggregate, the best first. There is at least one, though the cube may lack the
+     * dimensions of its masks.
+     */
+    public List<Derivation> match(Aggregate call) throws NoMatch {
         List<Expr> arguments = call.arguments();
         if (call.function().equals("count_if")) {
             return match(new Aggregate(
                     "count", List.of(), false, Optional.of(both(call.filter(), arguments.getFirst())), call.type()));
         }
-        if (call.function().equals(SketchFunctions.STATE)) {
+        if (call.function().equals(Functions.SKETCH)) {
             return require(sketch(call), "it has no sketch of %s to merge with other rows", arguments.getFirst());
         }
         MeasureFunction function = MeasureFunction.of(call.function(), call.distinct())
@@ -95,7 +105,10 @@ public final class MeasureMatcher {
         return require(ways, "it has no measure that gives %s. Add it to the cube's measures", call);
     }
 
-    /** Matches {@code SELECT key, sum(value) ... GROUP BY key} with the stored top-N lists that are long enough, the longest first. */
+    /**
+     * Matches {@code SELECT key, sum(value) ... GROUP BY key} with the stored top-N lists that are long enough, the
+     * longest first.
+     */
     List<Derivation> matchTop(Expr key, Aggregate sum, int limit) throws NoMatch {
         List<Derivation> ways = states.stream()
                 .filter(state -> state.kind() == StateKind.TOP
@@ -144,7 +157,10 @@ public final class MeasureMatcher {
                         List.of()));
     }
 
-    /** Two dictionaries, or a dictionary and a query, number the same value differently. So a bitmap of such values takes from only one of them. */
+    /**
+     * Two dictionaries, or a dictionary and a query, number the same value differently. So a bitmap of such values
+     * takes from only one of them.
+     */
     private Stream<Sources> sources(MeasureFunction function, Optional<Expr> argument) {
         if (function.kinds().getFirst() != StateKind.BITMAP
                 || argument.filter(MeasureMatcher::fitsInBitmap).isPresent()) {
@@ -197,7 +213,7 @@ public final class MeasureMatcher {
 
     private static OptionalInt registerBits(Optional<Expr> error) {
         if (error.isEmpty()) {
-            return MeasureFunction.registerBits(MeasureFunction.DEFAULT_ERROR);
+            return MeasureFunction.registerBits(Functions.DEFAULT_ERROR);
         }
         return constants(error.get())
                 .map(values -> MeasureFunction.registerBits(values.getFirst()))
@@ -209,7 +225,7 @@ public final class MeasureMatcher {
         return call.arguments().getFirst() instanceof Apply cast
                         && cast.calls(CAST_FUNCTION_NAME)
                         && cast.type().equals(DOUBLE)
-                        && (Exprs.isInteger(cast.argument(0).type())
+                        && (Types.isInteger(cast.argument(0).type())
                                 || cast.argument(0).type().equals(REAL))
                 ? Optional.of(new Aggregate(call.function(), cast.arguments(), false, call.filter(), call.type()))
                 : Optional.empty();
@@ -267,7 +283,10 @@ public final class MeasureMatcher {
         return new Derivation.Slot(List.of(state, size, argument, mask, sources), state, inputs);
     }
 
-    /** Returns the ways to get an argument's values on the rows of a mask: from a state, from dimensions, or from the branches of a CASE. */
+    /**
+     * Returns the ways to get an argument's values on the rows of a mask: from a state, from dimensions, or from the
+     * branches of a CASE.
+     */
     private Inputs inputs(StateKind kind, int size, Expr argument, Optional<Expr> mask, Sources sources) {
         Expr bare = bare(kind, argument);
         if (bare instanceof Literal literal && literal.value().isNull()) {

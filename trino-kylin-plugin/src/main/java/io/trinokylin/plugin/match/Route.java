@@ -7,10 +7,10 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** The ways to compute one of a query's expressions from a cuboid. */
-interface Route {
+public interface Route {
     /** What a candidate holds. */
     record Contents(Predicate<String> dimensions, Predicate<String> snapshotColumns) {
-        static final Contents EVERYTHING = new Contents(_ -> true, _ -> true);
+        public static final Contents EVERYTHING = new Contents(_ -> true, _ -> true);
     }
 
     /** Returns the expression over stored dimensions and snapshot columns, or nothing if the candidate lacks them. */

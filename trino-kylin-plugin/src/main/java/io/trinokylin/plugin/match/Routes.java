@@ -5,21 +5,26 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
 import com.google.common.base.Suppliers;
+import io.trino.spi.predicate.Domain;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeId;
 import io.trino.spi.type.TypeManager;
-import io.trinokylin.plugin.catalog.CubeView;
+import io.trinokylin.plugin.catalog.BuiltCube;
+import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Expr.Apply;
 import io.trinokylin.plugin.expr.Expr.Field;
+import io.trinokylin.plugin.expr.ExpressionTrees;
 import io.trinokylin.plugin.expr.Exprs;
-import io.trinokylin.plugin.expr.Forms;
+import io.trinokylin.plugin.expr.Restrictions;
+import io.trinokylin.plugin.query.NoMatch;
 import io.trinokylin.plugin.scan.LookupJoin;
 import io.trinokylin.store.model.Column;
-import io.trinokylin.store.model.Form;
-import io.trinokylin.store.model.Formula;
+import io.trinokylin.store.model.ExpressionTree;
 import io.trinokylin.store.model.Join;
-import io.trinokylin.store.model.NamedFormula;
+import io.trinokylin.store.model.ModelExpression;
+import io.trinokylin.store.model.NamedExpression;
+import io.trinokylin.store.model.RowFilter;
 import io.trinokylin.store.segment.Segment;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,31 +38,75 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Works out, for one query and one cube, how expressions follow from dimensions. */
-final class Routes {
+public final class Routes {
     private static final Route NONE = _ -> Optional.empty();
 
     private final Map<Expr, Route> known = new HashMap<>();
-    private final CubeView cube;
+    private final BuiltCube cube;
     private final Binding binding;
     private final TypeManager types;
-    private final Predicate<Form> holdsInSession;
+    private final Predicate<ExpressionTree> holdsInSession;
 
-    Routes(CubeView cube, Binding binding, TypeManager types, Predicate<Form> holdsInSession) {
+    /**
+     * Creates the routes, given which stored expressions have the same value in the query's session as in the
+     * builder's.
+     */
+    public Routes(BuiltCube cube, Binding binding, TypeManager types, Predicate<ExpressionTree> holdsInSession) {
         this.cube = cube;
         this.binding = binding;
         this.types = types;
         this.holdsInSession = holdsInSession;
     }
 
-    boolean matches(Expr expression, Formula formula) {
-        return matches(expression, formula.form());
+    BuiltCube cube() {
+        return cube;
     }
 
-    boolean matches(Expr expression, Form form) {
-        return Forms.matches(expression, form) && holdsInSession.test(form);
+    Binding binding() {
+        return binding;
     }
 
-    /** Returns the route to something that follows from a join's foreign key, and fails if no cuboid could have that. */
+    /**
+     * Returns what the model's filter says of the query's expressions, and fails unless the query's own filter implies
+     * it.
+     */
+    public Map<Expr, Domain> modelFilter() throws NoMatch {
+        Map<Expr, Domain> domains = new HashMap<>();
+        for (RowFilter.Restriction restriction :
+                cube.model().filter().map(RowFilter::restrictions).orElse(List.of())) {
+            Condition implying = binding.conditions().stream()
+                    .filter(condition -> matches(condition.expression(), restriction.tree())
+                            && condition
+                                    .expression()
+                                    .type()
+                                    .getDisplayName()
+                                    .equals(restriction.tree().type()))
+                    .filter(condition -> Restrictions.domain(
+                                    restriction, condition.expression().type())
+                            .contains(condition.domain()))
+                    .findFirst()
+                    .orElseThrow(() -> new NoMatch(
+                            NoMatch.Stage.JOINS,
+                            "it holds only the rows where %s, and the query's filter does not imply that",
+                            cube.model().filter().orElseThrow().sql()));
+            domains.put(
+                    implying.expression(),
+                    Restrictions.domain(restriction, implying.expression().type()));
+        }
+        return domains;
+    }
+
+    boolean matches(Expr expression, ModelExpression modelled) {
+        return matches(expression, modelled.tree());
+    }
+
+    boolean matches(Expr expression, ExpressionTree tree) {
+        return ExpressionTrees.matches(expression, tree) && holdsInSession.test(tree);
+    }
+
+    /**
+     * Returns the route to something that follows from a join's foreign key, and fails if no cuboid could have that.
+     */
     Route requireKey(Join join, Field result) throws NoMatch {
         for (Column column : join.foreignKey()) {
             require(field(column));
@@ -84,7 +133,7 @@ final class Routes {
         return route;
     }
 
-    Route of(Expr expression) {
+    public Route of(Expr expression) {
         Route route = known.get(expression);
         if (route == null) {
             route = find(expression);
@@ -108,12 +157,12 @@ final class Routes {
 
     private Route dimension(Expr expression) {
         Route route = NONE;
-        for (NamedFormula dimension : cube.cube().dimensions()) {
-            Formula formula = dimension.formula();
-            if (matches(expression, formula)) {
+        for (NamedExpression dimension : cube.cube().dimensions()) {
+            ModelExpression modelled = dimension.expression();
+            if (matches(expression, modelled)) {
                 Optional<Expr> stored =
-                        Optional.of(Exprs.cast(new Field("", formula.id(), type(formula.type())), expression.type()));
-                route = route.or(contents -> contents.dimensions().test(formula.id()) ? stored : Optional.empty());
+                        Optional.of(Exprs.cast(Field.stored(modelled.id(), type(modelled.type())), expression.type()));
+                route = route.or(contents -> contents.dimensions().test(modelled.id()) ? stored : Optional.empty());
             }
         }
         return route;
@@ -177,14 +226,14 @@ final class Routes {
     }
 
     /** Returns the names of the dimensions that a cuboid needs for some routed expressions. */
-    List<String> dimensionNames(Stream<Expr> routed) {
+    public List<String> dimensionNames(Stream<Expr> routed) {
         return cube.cube()
                 .dimensionNames(routed.flatMap(this::dimensionIds).distinct().toList());
     }
 
     private Stream<String> dimensionIds(Expr routed) {
         return routed.fields()
-                .flatMap(field -> field.relation().isEmpty()
+                .flatMap(field -> field.inFiles()
                         ? Stream.of(field.name())
                         : Route.from(foreignKey(cube.model().join(field.relation())), Route.Contents.EVERYTHING)
                                 .orElse(List.of())
@@ -192,7 +241,7 @@ final class Routes {
                                 .flatMap(this::dimensionIds));
     }
 
-    static boolean is(Field field, Column column) {
+    public static boolean is(Field field, Column column) {
         return field.name().equals(column.name())
                 && field.relation().equals(column.alias())
                 && field.type().getDisplayName().equals(column.type());

@@ -1,4 +1,4 @@
-/** Decides which cuboids answer a query, or why none does. */
+/** Decides which cuboids answer a query, or why none does. Nothing here reads a file, the source or the store. */
 @NullMarked
 package io.trinokylin.plugin.match;
 

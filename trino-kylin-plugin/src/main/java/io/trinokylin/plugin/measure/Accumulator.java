@@ -1,7 +1,7 @@
 package io.trinokylin.plugin.measure;
 
 import io.trino.spi.type.Type;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.Vector;
 import java.util.List;
 
 /** Holds one state for each group. In every call, row i of the vectors belongs to group {@code groups[i]}. */

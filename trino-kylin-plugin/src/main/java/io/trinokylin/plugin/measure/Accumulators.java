@@ -10,8 +10,8 @@ import io.trino.spi.type.TypeId;
 import io.trino.spi.type.TypeManager;
 import io.trino.spi.type.TypeUtils;
 import io.trinokylin.plugin.expr.Expr;
-import io.trinokylin.plugin.rollup.Comparisons;
-import io.trinokylin.store.measure.StoredState;
+import io.trinokylin.plugin.vector.Comparisons;
+import io.trinokylin.store.model.StoredState;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -53,7 +53,7 @@ public final class Accumulators {
         List<Type> stateTypes = create(state).stateTypes();
         return IntStream.range(0, stateTypes.size())
                 .mapToObj(index ->
-                        new Expr.Field("", index == 0 ? state.id() : state.id() + "_" + index, stateTypes.get(index)))
+                        Expr.Field.stored(index == 0 ? state.id() : state.id() + "_" + index, stateTypes.get(index)))
                 .toList();
     }
 

@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNullElseGet;
 import io.airlift.slice.Slice;
 import io.trino.spi.BlocksHashFactory;
 import io.trino.spi.block.Block;
-import io.trinokylin.plugin.rollup.Coder;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.DictionaryEncoder;
+import io.trinokylin.plugin.vector.Vector;
 import io.trinokylin.store.measure.StateKind;
 import java.util.Arrays;
 import java.util.List;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class BitmapAccumulator extends ObjectAccumulator<LongSet> {
     private final BlocksHashFactory hashes;
     /** Numbers a dimension's values during one query. Stored states use the cube's dictionary instead. */
-    private @Nullable Coder coder;
+    private @Nullable DictionaryEncoder encoder;
 
     BitmapAccumulator(BlocksHashFactory hashes) {
         this.hashes = hashes;
@@ -31,8 +31,8 @@ final class BitmapAccumulator extends ObjectAccumulator<LongSet> {
             forEach(groups, values, (set, row) -> set.add(bits[row]));
             return;
         }
-        coder = requireNonNullElseGet(coder, () -> Coder.grouping(values.type(), hashes));
-        int[] codes = coder.encode(values.block());
+        encoder = requireNonNullElseGet(encoder, () -> DictionaryEncoder.grouping(values.type(), hashes));
+        int[] codes = encoder.encode(values.block());
         forEach(groups, values, (set, row) -> set.add(codes[row]));
     }
 
@@ -72,6 +72,6 @@ final class BitmapAccumulator extends ObjectAccumulator<LongSet> {
 
     @Override
     public long retainedBytes() {
-        return super.retainedBytes() + (coder == null ? 0 : coder.retainedBytes());
+        return super.retainedBytes() + (encoder == null ? 0 : encoder.retainedBytes());
     }
 }

@@ -3,7 +3,7 @@ package io.trinokylin.plugin.measure;
 import static io.trino.spi.type.BigintType.BIGINT;
 
 import io.trino.spi.type.Type;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

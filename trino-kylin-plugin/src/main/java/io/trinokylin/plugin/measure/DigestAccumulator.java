@@ -10,7 +10,7 @@ import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.Type;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.Vector;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.apache.datasketches.kll.KllDoublesSketch;
@@ -21,7 +21,10 @@ public final class DigestAccumulator extends ObjectAccumulator<TDigest> {
     /** Twice Trino's, to make up for the merges from cuboid to cuboid. */
     private static final double COMPRESSION = 200;
 
-    /** A value that stands for many rows is added in so many parts, since a digest interpolates between the middles of its centroids. */
+    /**
+     * A value that stands for many rows is added in so many parts, since a digest interpolates between the middles of
+     * its centroids.
+     */
     private static final int PARTS = 64;
 
     /** In a serialized digest, the means and then the weights follow a header of this size. */
@@ -43,7 +46,9 @@ public final class DigestAccumulator extends ObjectAccumulator<TDigest> {
                 (digest, row) -> add(digest, values[row], weights[row]));
     }
 
-    /** Adds the KLL sketches of format 1. Merging them as they are would be random, so their items are added instead. */
+    /**
+     * Adds the KLL sketches of format 1. Merging them as they are would be random, so their items are added instead.
+     */
     public void mergeQuantiles(int[] groups, Vector sketches) {
         forEach(
                 groups,
@@ -61,7 +66,10 @@ public final class DigestAccumulator extends ObjectAccumulator<TDigest> {
                 });
     }
 
-    /** Trino refuses a value that is not finite. Here it is left out, so that it does not stop the other measures' build. */
+    /**
+     * Trino refuses a value that is not finite. Here it is left out, so that it does not stop the other measures'
+     * build.
+     */
     private static void add(TDigest digest, double value, long weight) {
         long parts = Double.isFinite(value) ? Math.min(PARTS, weight) : 0;
         for (long part = 0; part < parts; part++) {
@@ -88,8 +96,8 @@ public final class DigestAccumulator extends ObjectAccumulator<TDigest> {
     }
 
     /**
-     * The library adds the least or the greatest value twice in the outer half of an end centroid of several values, which only ties
-     * and weights make. There the centroid's own mean is the answer.
+     * The library adds the least or the greatest value twice in the outer half of an end centroid of several values,
+     * which only ties and weights make. There the centroid's own mean is the answer.
      */
     private static double valueAt(Slice digest, double fraction) {
         TDigest values = TDigest.deserialize(digest);

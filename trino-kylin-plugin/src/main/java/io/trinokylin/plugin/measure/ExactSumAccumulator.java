@@ -6,7 +6,7 @@ import io.trino.spi.block.Block;
 import io.trino.spi.block.Int128ArrayBlock;
 import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.type.Type;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.Vector;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;

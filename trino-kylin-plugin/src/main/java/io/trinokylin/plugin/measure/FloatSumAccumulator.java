@@ -2,7 +2,7 @@ package io.trinokylin.plugin.measure;
 
 import static io.trino.spi.type.DoubleType.DOUBLE;
 
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.Vector;
 import java.util.List;
 import java.util.function.IntToLongFunction;
 

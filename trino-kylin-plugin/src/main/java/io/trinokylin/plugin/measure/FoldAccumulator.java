@@ -1,7 +1,7 @@
 package io.trinokylin.plugin.measure;
 
 import io.trino.spi.type.Type;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongBinaryOperator;

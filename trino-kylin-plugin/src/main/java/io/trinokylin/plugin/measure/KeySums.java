@@ -14,8 +14,8 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One group's sums by key. Some of the lists that were merged into it may have been cut short. A key's sum is then known
- * exactly only if it was in every such list, and otherwise has an upper bound.
+ * One group's sums by key. Some of the lists that were merged into it may have been cut short. A key's sum is then
+ * known exactly only if it was in every such list, and otherwise has an upper bound.
  */
 final class KeySums {
     /** The sum of nothing but NULLs. No real sum has these bits: as a double they are negative zero. */
@@ -173,7 +173,10 @@ final class KeySums {
                 cut || cutLists > 0 ? OptionalLong.of(floor) : OptionalLong.empty());
     }
 
-    /** Cuts a list of entries down to the greatest, in order, and returns the greatest sum that it drops. Most cost one comparison. */
+    /**
+     * Cuts a list of entries down to the greatest, in order, and returns the greatest sum that it drops. Most cost one
+     * comparison.
+     */
     private long keepGreatest(IntArrayList entries, int limit) {
         IntHeapPriorityQueue best =
                 new IntHeapPriorityQueue(limit + 1, (left, right) -> algebra.compare(sums[left], sums[right]));

@@ -7,7 +7,7 @@ import static io.trino.spi.type.TypeUtils.writeNativeValue;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.type.Type;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntToLongFunction;

@@ -9,7 +9,7 @@ import io.airlift.slice.Slice;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.type.Type;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,7 +18,10 @@ import java.util.function.IntUnaryOperator;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Holds an object for each group, and stores it as bytes. A group that has had no value has none, and is stored as NULL. */
+/**
+ * Holds an object for each group, and stores it as bytes. A group that has had no value has none, and is stored as
+ * NULL.
+ */
 abstract class ObjectAccumulator<T> implements Accumulator {
     /** About the most that one more value adds to an object, with the room that its arrays keep spare. */
     static final int BYTES_PER_VALUE = 48;
@@ -49,7 +52,10 @@ abstract class ObjectAccumulator<T> implements Accumulator {
         return object;
     }
 
-    /** Accounts for a change to a group's object. Measuring one can be slow, so that waits until it may have grown by a quarter. */
+    /**
+     * Accounts for a change to a group's object. Measuring one can be slow, so that waits until it may have grown by a
+     * quarter.
+     */
     final void grew(int group, int bytes) {
         growth[group] += bytes;
         objectBytes += bytes;

@@ -14,8 +14,8 @@ import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.Decimals;
 import io.trino.spi.type.Int128;
 import io.trino.spi.type.Type;
-import io.trinokylin.plugin.expr.Exprs;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.Blocks;
+import io.trinokylin.plugin.vector.Vector;
 import io.trinokylin.store.measure.MeasureFunction;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -30,7 +30,8 @@ public final class Results {
     private Results() {}
 
     /**
-     * Returns one result for each of the groups. A bitmap or a sketch that is asked for as varbinary is returned itself.
+     * Returns one result for each of the groups. A bitmap or a sketch that is asked for as varbinary is returned
+     * itself.
      *
      * @param accumulators one for each of {@link MeasureFunction#kinds}
      */
@@ -41,7 +42,8 @@ public final class Results {
         }
         IntFunction<List<Vector>> state = index -> accumulators.get(index).state(groups);
         return switch (function) {
-            case COUNT, MIN, MAX, BOOL_AND, BOOL_OR -> retype(state.apply(0).getFirst(), type);
+            case COUNT, MIN, MAX, BOOL_AND, BOOL_OR ->
+                Blocks.retype(state.apply(0).getFirst(), type);
             case SUM -> sum(type, state.apply(0));
             case AVG -> {
                 long[] counts = state.apply(1).getFirst().bits();
@@ -67,13 +69,6 @@ public final class Results {
     /** Returns a number as a value of real or double. */
     static Object floating(Type type, double value) {
         return type.equals(REAL) ? (Object) (long) Float.floatToIntBits((float) value) : (Object) value;
-    }
-
-    /** Converts between types that differ only in width, for values that fit both. */
-    public static Block retype(Vector values, Type type) {
-        return values.type().equals(type) || !Exprs.isInteger(type) || !Exprs.isInteger(values.type())
-                ? values.block()
-                : Vector.toBlock(type, values.bits(), values.nulls());
     }
 
     private static Block sum(Type type, List<Vector> state) {

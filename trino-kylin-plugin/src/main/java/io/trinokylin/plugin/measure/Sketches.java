@@ -11,7 +11,7 @@ import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.type.TypeOperators;
 import io.trino.spi.type.TypeUtils;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.Vector;
 import io.trinokylin.store.measure.MeasureFunction;
 import io.trinokylin.store.measure.StateKind;
 import java.util.List;
@@ -25,7 +25,9 @@ public final class Sketches {
     private static final List<StateKind> KINDS = List.of(StateKind.BITMAP, StateKind.HLL, StateKind.DIGEST);
     private static final TypeOperators OPERATORS = new TypeOperators();
 
-    /** A union keeps the precision of its coarsest input, so this only needs to be the finest that a query can ask for. */
+    /**
+     * A union keeps the precision of its coarsest input, so this only needs to be the finest that a query can ask for.
+     */
     private static final int MOST_REGISTER_BITS = 16;
 
     private final StateKind kind;

@@ -13,24 +13,26 @@ import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.type.Int128;
 import io.trino.spi.type.Type;
-import io.trinokylin.plugin.rollup.Coder;
-import io.trinokylin.plugin.rollup.Vector;
-import io.trinokylin.plugin.scan.Rows;
+import io.trinokylin.plugin.vector.Blocks;
+import io.trinokylin.plugin.vector.DictionaryEncoder;
+import io.trinokylin.plugin.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
 
-/** Sums a value by a key, and stores twice N of the greatest sums, so that a merge can often still prove its first N. */
+/**
+ * Sums a value by a key, and stores twice N of the greatest sums, so that a merge can often still prove its first N.
+ */
 public final class TopAccumulator extends ObjectAccumulator<KeySums> {
     private final int kept;
-    private final Coder coder;
+    private final DictionaryEncoder encoder;
     private final KeySums.Algebra algebra;
 
     TopAccumulator(int size, Type valueType, Type keyType, BlocksHashFactory hashes) {
         this.kept = 2 * size;
-        this.coder = Coder.grouping(keyType, hashes);
+        this.encoder = DictionaryEncoder.grouping(keyType, hashes);
         this.algebra = new KeySums.Algebra(valueType.equals(DOUBLE));
     }
 
@@ -38,7 +40,7 @@ public final class TopAccumulator extends ObjectAccumulator<KeySums> {
     public void add(int[] groups, List<Vector> arguments) {
         long[] values = bits(arguments.get(0));
         boolean[] nulls = arguments.get(0).nulls();
-        int[] keys = coder.encode(arguments.get(1).block());
+        int[] keys = encoder.encode(arguments.get(1).block());
         for (int row = 0; row < groups.length; row++) {
             at(groups[row]).add(keys[row], nulls != null && nulls[row] ? KeySums.NO_SUM : algebra.term(values[row]));
             grew(groups[row], BYTES_PER_VALUE);
@@ -66,7 +68,8 @@ public final class TopAccumulator extends ObjectAccumulator<KeySums> {
      * Returns keys and their sums among which are one group's first so many, and all that tie with them.
      *
      * @param approximate whether to return the greatest partial sums when no more is known
-     * @param allRows whether the lists are of all the query's rows. If a FILTER left some out, their keys are missing, and have NULL sums
+     * @param allRows whether the lists are of all the query's rows. If a FILTER left some out, their keys are missing,
+     *     and have NULL sums
      * @return nothing if it cannot be proved that no other key belongs there
      */
     public Optional<Page> first(
@@ -98,7 +101,7 @@ public final class TopAccumulator extends ObjectAccumulator<KeySums> {
             writeNativeValue(sumType, sums, sum == KeySums.NO_SUM ? null : value);
         }
         return Optional.of(new Page(
-                Results.retype(new Vector(coder.type(), coder.decode(Rows.gather(ranking.keys(), sure))), keyType),
+                Blocks.retype(new Vector(encoder.type(), encoder.decode(Blocks.gather(ranking.keys(), sure))), keyType),
                 sums.build()));
     }
 
@@ -124,8 +127,8 @@ public final class TopAccumulator extends ObjectAccumulator<KeySums> {
                 .appendByte(ranking.floor().isPresent() ? 1 : 0)
                 .appendLong(ranking.floor().orElse(0))
                 .writeLongs(ranking.sums());
-        Vector keys = new Vector(coder.type(), coder.decode(ranking.keys()));
-        long[] bits = Vector.fitsInBits(coder.type()) ? keys.bits() : null;
+        Vector keys = new Vector(encoder.type(), encoder.decode(ranking.keys()));
+        long[] bits = Vector.fitsInBits(encoder.type()) ? keys.bits() : null;
         boolean[] nulls = keys.nulls();
         for (int index = 0; index < ranking.keys().length; index++) {
             boolean isNull = nulls != null && nulls[index];
@@ -133,7 +136,7 @@ public final class TopAccumulator extends ObjectAccumulator<KeySums> {
             if (bits != null) {
                 output.writeLong(bits[index]);
             } else if (!isNull) {
-                Slice key = coder.type().getSlice(keys.block(), index);
+                Slice key = encoder.type().getSlice(keys.block(), index);
                 output.appendInt(key.length()).writeBytes(key);
             }
         }
@@ -148,11 +151,13 @@ public final class TopAccumulator extends ObjectAccumulator<KeySums> {
         long floor = input.readLong();
         input.readLongs(sums);
         target.addAll(
-                coder.encode(readKeys(input, sums.length)), sums, cut ? OptionalLong.of(floor) : OptionalLong.empty());
+                encoder.encode(readKeys(input, sums.length)),
+                sums,
+                cut ? OptionalLong.of(floor) : OptionalLong.empty());
     }
 
     private Block readKeys(SliceInput input, int count) {
-        Type type = coder.type();
+        Type type = encoder.type();
         if (Vector.fitsInBits(type)) {
             long[] bits = new long[count];
             boolean[] nulls = new boolean[count];
@@ -176,6 +181,6 @@ public final class TopAccumulator extends ObjectAccumulator<KeySums> {
 
     @Override
     public long retainedBytes() {
-        return super.retainedBytes() + coder.retainedBytes();
+        return super.retainedBytes() + encoder.retainedBytes();
     }
 }

@@ -4,24 +4,22 @@ import static io.trino.spi.type.BigintType.BIGINT;
 
 import com.google.common.base.Joiner;
 import io.trino.spi.connector.AggregateFunction;
-import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.type.Type;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Exprs;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A GROUP BY over a {@link StarQuery}. Its columns are the keys, then the aggregates. */
-public record Aggregation(List<Expr> keys, List<Aggregate> aggregates, Wanted wanted) {
+public record Aggregation(List<Expr> keys, List<Aggregate> aggregates, ResultShape shape) {
     /** One call of an aggregate function. */
     public record Aggregate(String function, List<Expr> arguments, boolean distinct, Optional<Expr> filter, Type type) {
         public static final Aggregate ROWS = new Aggregate("count", List.of(), false, Optional.empty(), BIGINT);
 
-        static Optional<Aggregate> from(AggregateFunction call, Function<String, Optional<Expr>> variables) {
+        public static Optional<Aggregate> from(AggregateFunction call, Function<String, Optional<Expr>> variables) {
             Optional<Expr> filter = call.getFilter().flatMap(expression -> Exprs.from(expression, variables));
             if (!call.getSortItems().isEmpty()
                     || filter.isPresent() != call.getFilter().isPresent()) {
@@ -39,22 +37,6 @@ public record Aggregation(List<Expr> keys, List<Aggregate> aggregates, Wanted wa
                     + filter.map(condition -> " FILTER (WHERE " + condition + ")")
                             .orElse("");
         }
-    }
-
-    public static Optional<Aggregation> from(
-            List<ColumnHandle> groupBy,
-            List<AggregateFunction> calls,
-            Map<String, ColumnHandle> assignments,
-            Wanted wanted) {
-        List<Expr> keys = groupBy.stream()
-                .flatMap(column -> ExprColumn.expressionOf(column).stream())
-                .toList();
-        List<Aggregate> aggregates = calls.stream()
-                .flatMap(call -> Aggregate.from(call, ExprColumn.variables(assignments)).stream())
-                .toList();
-        return keys.size() == groupBy.size() && aggregates.size() == calls.size()
-                ? Optional.of(new Aggregation(keys, aggregates, wanted))
-                : Optional.empty();
     }
 
     public Stream<Expr> expressions() {
@@ -77,6 +59,6 @@ public record Aggregation(List<Expr> keys, List<Aggregate> aggregates, Wanted wa
                                 call.filter().map(filter -> filter.replace(replacement)),
                                 call.type()))
                         .toList(),
-                wanted);
+                shape);
     }
 }

@@ -1,18 +1,11 @@
 package io.trinokylin.plugin.query;
 
-import static io.trino.spi.type.BooleanType.BOOLEAN;
-
-import io.trino.plugin.hive.HiveTableHandle;
-import io.trino.spi.connector.ColumnHandle;
-import io.trino.spi.predicate.Domain;
-import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.connector.ConnectorTableHandle;
 import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
-import io.trinokylin.plugin.source.HiveTables;
 import io.trinokylin.store.model.TableName;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -23,34 +16,18 @@ import java.util.stream.Stream;
  *
  * @param where all filters, and the conditions of inner joins
  */
-public record StarQuery(List<Source> sources, List<Condition> where) {
+public record StarQuery(List<Table> sources, List<Condition> where) {
     /**
      * One table.
      *
+     * @param scan the source's handle when the table was first offered, which says what version of it the query reads
      * @param on present if the table is on the outer side of a left join
      */
-    public record Source(TableName table, Optional<List<Condition>> on) {}
+    public record Table(TableName table, ConnectorTableHandle scan, Optional<List<Condition>> on) {}
 
-    /** Returns the query that a Hive scan stands for. Of what Hive has been told, it enforces only this. */
-    public static StarQuery of(HiveTableHandle table) {
-        return new StarQuery(
-                List.of(new Source(HiveTables.name(table), Optional.empty())),
-                conditions(table.getEnforcedConstraint()).orElseThrow());
-    }
-
-    /** Returns nothing if a column has no expression. */
-    public static Optional<List<Condition>> conditions(TupleDomain<ColumnHandle> summary) {
-        if (summary.isNone()) {
-            return Optional.of(List.of(Condition.isTrue(Expr.Literal.of(BOOLEAN, false))));
-        }
-        Map<ColumnHandle, Domain> domains = summary.getDomains().orElseThrow();
-        List<Condition> conditions = domains.entrySet().stream()
-                .flatMap(entry ->
-                        ExprColumn.expressionOf(entry.getKey())
-                                .map(column -> new Condition(column, entry.getValue()))
-                                .stream())
-                .toList();
-        return Optional.of(conditions).filter(_ -> conditions.size() == domains.size());
+    /** Returns the query that reads all of one table. */
+    public static StarQuery of(TableName table, ConnectorTableHandle scan) {
+        return new StarQuery(List.of(new Table(table, scan, Optional.empty())), List.of());
     }
 
     /** Returns the conditions of the outer joins, then the others. */
@@ -65,8 +42,7 @@ public record StarQuery(List<Source> sources, List<Condition> where) {
 
     /** Returns what another query's column is called once that query is joined to this one. */
     public Expr.Field joined(Expr.Field field) {
-        return new Expr.Field(
-                Integer.toString(Integer.parseInt(field.relation()) + sources.size()), field.name(), field.type());
+        return Expr.Field.ofTable(field.table() + sources.size(), field.name(), field.type());
     }
 
     /** Joins another query, given conditions over the columns of both as they are called afterwards. */
@@ -76,13 +52,14 @@ public record StarQuery(List<Source> sources, List<Condition> where) {
                 .toList();
         List<Condition> added =
                 Stream.concat(moved.apply(other.where).stream(), on.stream()).toList();
-        List<Source> all = new ArrayList<>(sources);
+        List<Table> all = new ArrayList<>(sources);
         if (!outer) {
-            other.sources.forEach(
-                    source -> all.add(new Source(source.table(), source.on().map(moved))));
+            other.sources.forEach(source ->
+                    all.add(new Table(source.table(), source.scan(), source.on().map(moved))));
             return Optional.of(new StarQuery(all, where).filter(added));
         }
-        all.add(new Source(other.sources.getFirst().table(), Optional.of(added)));
+        all.add(new Table(
+                other.sources.getFirst().table(), other.sources.getFirst().scan(), Optional.of(added)));
         return other.sources.size() == 1 ? Optional.of(new StarQuery(all, where)) : Optional.empty();
     }
 }

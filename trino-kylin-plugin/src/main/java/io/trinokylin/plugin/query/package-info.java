@@ -1,4 +1,4 @@
-/** What pushdown calls have said about a query so far, and the handles that carry it. */
+/** What a query asks of its tables, as immutable values. */
 @NullMarked
 package io.trinokylin.plugin.query;
 

@@ -13,15 +13,15 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.MemoryContext;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeManager;
-import io.trinokylin.plugin.KylinConfig;
-import io.trinokylin.plugin.KylinSessionProperties;
-import io.trinokylin.plugin.MemoryLimits;
+import io.trinokylin.plugin.base.KylinConfig;
+import io.trinokylin.plugin.base.KylinSessionProperties;
+import io.trinokylin.plugin.base.MemoryLimits;
 import io.trinokylin.plugin.measure.Accumulators;
-import io.trinokylin.plugin.query.Wanted;
+import io.trinokylin.plugin.query.ResultShape;
 import io.trinokylin.plugin.scan.Evaluator;
-import io.trinokylin.plugin.scan.Rows;
 import io.trinokylin.plugin.storage.CuboidReader;
 import io.trinokylin.plugin.storage.Storage;
+import io.trinokylin.plugin.vector.Blocks;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -31,8 +31,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rolls up one split, a row group per call, and then returns its groups. If they outgrow the split's memory budget, it starts again on
- * a part of the keys at a time.
+ * Rolls up one split, a row group per call, and then returns its groups. If they outgrow the split's memory budget, it
+ * starts again on a part of the keys at a time.
  */
 public final class CubePageSource extends RowGroupPageSource {
     private static final int PAGE_ROWS = 8192;
@@ -62,7 +62,7 @@ public final class CubePageSource extends RowGroupPageSource {
             RowGroups rowGroups = new RowGroups(this, session, split);
             long snapshots = snapshotBytes(session, split.parts());
             long reservation = snapshots < SMALL_SNAPSHOTS ? 0 : 3 * snapshots;
-            return split.rollup().wanted().kind() == Wanted.Kind.ROWS
+            return split.rollup().shape().kind() == ResultShape.Kind.ROWS
                     ? new DetailPageSource(rowGroups, outputs, memory, reservation)
                     : new CubePageSource(this, session, split, rowGroups, outputs, memory, reservation);
         }
@@ -78,7 +78,10 @@ public final class CubePageSource extends RowGroupPageSource {
                     .orElse(0);
         }
 
-        /** Returns whether the stored top-N lists of a split prove the rows that it is to give or, where estimates are allowed, have enough keys. */
+        /**
+         * Returns whether the stored top-N lists of a split prove the rows that it is to give or, where estimates are
+         * allowed, have enough keys.
+         */
         public boolean provesTop(ConnectorSession session, CubeSplit split, Type keyType) {
             return rollUp(session, split)
                     .flatMap(groups -> groups.top(KylinSessionProperties.approximateTopN(session), keyType))
@@ -161,7 +164,7 @@ public final class CubePageSource extends RowGroupPageSource {
             }
             return null;
         }
-        if (split.rollup().wanted().kind() == Wanted.Kind.TOP) {
+        if (split.rollup().shape().kind() == ResultShape.Kind.TOP) {
             finish();
             return top();
         }
@@ -175,7 +178,7 @@ public final class CubePageSource extends RowGroupPageSource {
                 : new Page(
                         page.length,
                         columns.stream()
-                                .map(column -> Rows.compact(groups.column(column, page)))
+                                .map(column -> Blocks.compact(groups.column(column, page)))
                                 .toArray(Block[]::new));
         output = complete;
         returned += page.length;

@@ -8,7 +8,8 @@ import java.util.Optional;
 /**
  * One of the shares in which a roll-up is computed. No group is in two shares.
  *
- * @param byRowGroup whether the shares are row groups, which they can be if no two rows make one group; if not, they are hashes of the key
+ * @param byRowGroup whether the shares are row groups, which they can be if no two rows make one group; if not, they
+ *     are hashes of the key
  */
 public record CubeSplit(Rollup rollup, List<Part> parts, Optional<TopN> topN, int share, int shares, boolean byRowGroup)
         implements ConnectorSplit {

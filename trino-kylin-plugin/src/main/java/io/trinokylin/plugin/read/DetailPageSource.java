@@ -3,8 +3,8 @@ package io.trinokylin.plugin.read;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.MemoryContext;
-import io.trinokylin.plugin.scan.Rows;
-import io.trinokylin.store.measure.State;
+import io.trinokylin.plugin.vector.Blocks;
+import io.trinokylin.store.model.State;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +44,7 @@ final class DetailPageSource extends RowGroupPageSource {
             return new Page(
                     taken.length,
                     blocks.stream()
-                            .map(block -> Rows.compact(Rows.gather(block, taken)))
+                            .map(block -> Blocks.compact(Blocks.gather(block, taken)))
                             .toArray(Block[]::new));
         }
         if (!rowGroups.hasNext()) {

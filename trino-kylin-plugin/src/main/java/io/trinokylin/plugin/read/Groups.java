@@ -11,11 +11,12 @@ import io.trinokylin.plugin.measure.Accumulators;
 import io.trinokylin.plugin.measure.DigestAccumulator;
 import io.trinokylin.plugin.measure.Results;
 import io.trinokylin.plugin.measure.TopAccumulator;
-import io.trinokylin.plugin.rollup.Coder;
-import io.trinokylin.plugin.rollup.GroupTable;
-import io.trinokylin.plugin.rollup.Vector;
 import io.trinokylin.plugin.scan.Evaluator;
 import io.trinokylin.plugin.scan.Rows;
+import io.trinokylin.plugin.vector.Blocks;
+import io.trinokylin.plugin.vector.DictionaryEncoder;
+import io.trinokylin.plugin.vector.GroupTable;
+import io.trinokylin.plugin.vector.Vector;
 import io.trinokylin.store.measure.StateKind;
 import java.util.Arrays;
 import java.util.List;
@@ -25,7 +26,7 @@ import java.util.Optional;
 final class Groups {
     private final Rollup rollup;
     private final Evaluator evaluator;
-    private final List<Coder> coders;
+    private final List<DictionaryEncoder> encoders;
     private final GroupTable table;
     private final List<Accumulator> accumulators;
     private final RowGroups source;
@@ -40,17 +41,17 @@ final class Groups {
         this.rollup = split.rollup();
         this.source = source;
         this.evaluator = source.evaluator();
-        this.coders = rollup.keyTypes().stream()
-                .map(type -> Coder.grouping(type, hashes))
+        this.encoders = rollup.keyTypes().stream()
+                .map(type -> DictionaryEncoder.grouping(type, hashes))
                 .toList();
-        this.table = new GroupTable(coders);
+        this.table = new GroupTable(encoders);
         this.accumulators = rollup.slots().stream().map(factory::create).toList();
 
         this.range = range;
         this.masked = split.parts().stream()
                 .flatMap(part -> part.reading().feeds().stream())
                 .anyMatch(feed -> feed.mask().isPresent());
-        if (coders.isEmpty()) {
+        if (encoders.isEmpty()) {
             // An aggregation without keys has its one row even when nothing is read.
             table.add(new int[0][], 1);
             accumulators.forEach(accumulator -> accumulator.grow(1));
@@ -67,7 +68,7 @@ final class Groups {
         if (rows.count() > 0 && !range.equals(KeyRange.ALL)) {
             rows.keep(range.select(
                     operators,
-                    values.subList(0, coders.size()).stream()
+                    values.subList(0, encoders.size()).stream()
                             .map(key -> evaluator.evaluate(rows, key))
                             .toList(),
                     rows.count()));
@@ -75,10 +76,10 @@ final class Groups {
         if (rows.count() == 0) {
             return;
         }
-        int[][] codes = new int[coders.size()][];
+        int[][] codes = new int[encoders.size()][];
         Arrays.setAll(
                 codes,
-                key -> coders.get(key)
+                key -> encoders.get(key)
                         .encode(evaluator.evaluate(rows, values.get(key)).block()));
 
         int[] groups = table.add(codes, rows.count());
@@ -89,7 +90,7 @@ final class Groups {
                     accumulators.get(feed.slot()),
                     feed,
                     kept.map(rows::subset).orElse(rows),
-                    kept.map(some -> Rows.gather(groups, some)).orElse(groups),
+                    kept.map(some -> Blocks.gather(groups, some)).orElse(groups),
                     values);
         }
     }
@@ -112,10 +113,10 @@ final class Groups {
     }
 
     Block column(OutputColumn column, int[] groups) {
-        if (column.index() < coders.size()) {
-            return coders.get(column.index()).decode(table.codes(column.index(), groups));
+        if (column.index() < encoders.size()) {
+            return encoders.get(column.index()).decode(table.codes(column.index(), groups));
         }
-        Rollup.Result result = rollup.results().get(column.index() - coders.size());
+        Rollup.Result result = rollup.results().get(column.index() - encoders.size());
         return Results.of(
                 result.function(),
                 result.type(),
@@ -124,12 +125,15 @@ final class Groups {
                 groups);
     }
 
-    /** Returns the keys and sums of a roll-up of top-N lists, or nothing if they are neither proved nor allowed to be approximate. */
+    /**
+     * Returns the keys and sums of a roll-up of top-N lists, or nothing if they are neither proved nor allowed to be
+     * approximate.
+     */
     Optional<Page> top(boolean approximate, Type keyType) {
         return ((TopAccumulator) accumulators.getFirst())
                 .first(
                         0,
-                        rollup.wanted().limit(),
+                        rollup.shape().limit(),
                         approximate,
                         !masked,
                         keyType,
@@ -138,7 +142,7 @@ final class Groups {
 
     long retainedBytes() {
         return table.retainedBytes()
-                + coders.stream().mapToLong(Coder::retainedBytes).sum()
+                + encoders.stream().mapToLong(DictionaryEncoder::retainedBytes).sum()
                 + accumulators.stream().mapToLong(Accumulator::retainedBytes).sum();
     }
 }

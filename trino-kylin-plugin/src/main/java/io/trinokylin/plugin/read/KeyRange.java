@@ -1,8 +1,8 @@
 package io.trinokylin.plugin.read;
 
 import io.trino.spi.type.TypeOperators;
-import io.trinokylin.plugin.rollup.Hashes;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.Hashes;
+import io.trinokylin.plugin.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package io.trinokylin.plugin.read;
 
 import io.trino.spi.type.Type;
-import io.trinokylin.plugin.KylinColumn;
+import io.trinokylin.plugin.base.KylinColumn;
 import io.trinokylin.plugin.query.Aggregation;
 import java.util.ArrayList;
 import java.util.List;

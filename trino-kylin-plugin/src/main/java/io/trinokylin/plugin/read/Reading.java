@@ -3,7 +3,7 @@ package io.trinokylin.plugin.read;
 import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.scan.LookupJoin;
-import io.trinokylin.store.measure.StoredState;
+import io.trinokylin.store.model.StoredState;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -15,7 +15,8 @@ import java.util.stream.Stream;
  */
 public record Reading(List<Condition> conditions, List<Expr> values, List<Feed> feeds, List<LookupJoin> lookups) {
     /**
-     * What a slot takes from each cuboid row: a stored state, or else a value, once for each source row that the row stands for.
+     * What a slot takes from each cuboid row: a stored state, or else a value, once for each source row that the row
+     * stands for.
      *
      * @param value a position among the values
      * @param mask the position of a value that must be true for the row to count

@@ -1,9 +1,9 @@
 package io.trinokylin.plugin.read;
 
 import io.trino.spi.type.Type;
-import io.trinokylin.plugin.query.Wanted;
+import io.trinokylin.plugin.query.ResultShape;
 import io.trinokylin.store.measure.MeasureFunction;
-import io.trinokylin.store.measure.StoredState;
+import io.trinokylin.store.model.StoredState;
 import java.util.List;
 
 /**
@@ -11,7 +11,7 @@ import java.util.List;
  *
  * @param slots the states that each group has, with their kinds and argument types
  */
-public record Rollup(List<Type> keyTypes, List<StoredState> slots, List<Result> results, Wanted wanted) {
+public record Rollup(List<Type> keyTypes, List<StoredState> slots, List<Result> results, ResultShape shape) {
     /** An aggregate, the positions of the slots that it is computed from, and the fractions of a percentile. */
     public record Result(MeasureFunction function, Type type, List<Integer> slots, List<Double> fractions) {}
 }

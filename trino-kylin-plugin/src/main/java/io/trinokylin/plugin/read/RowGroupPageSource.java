@@ -14,7 +14,10 @@ abstract class RowGroupPageSource extends BatchPageSource {
     private final MemoryContext memory;
     private long reservation;
 
-    /** Creates a page source that reserves so many bytes before it reads anything. Trino holds it back while the node has no room for them. */
+    /**
+     * Creates a page source that reserves so many bytes before it reads anything. Trino holds it back while the node
+     * has no room for them.
+     */
     RowGroupPageSource(RowGroups rowGroups, MemoryContext memory, long reservation) {
         this.rowGroups = rowGroups;
         this.memory = memory;

@@ -10,13 +10,13 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.predicate.Domain;
 import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
-import io.trinokylin.plugin.rollup.Vector;
 import io.trinokylin.plugin.scan.Evaluator;
 import io.trinokylin.plugin.scan.Rows;
 import io.trinokylin.plugin.storage.CuboidReader;
 import io.trinokylin.plugin.storage.Footer;
 import io.trinokylin.plugin.storage.Storage;
-import io.trinokylin.store.measure.StoredState;
+import io.trinokylin.plugin.vector.Vector;
+import io.trinokylin.store.model.StoredState;
 import io.trinokylin.store.segment.DataFile;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -73,8 +73,7 @@ final class RowGroups implements AutoCloseable {
         IntStream candidates = IntStream.range(0, footer.rowGroupCount())
                 .filter(index -> !split.byRowGroup() || (first + index) % split.shares() == split.share());
         for (Condition condition : reading.conditions()) {
-            if (condition.expression() instanceof Expr.Field field
-                    && field.relation().isEmpty()) {
+            if (condition.expression() instanceof Expr.Field field && field.inFiles()) {
                 List<Domain> domains = footer.domains(field);
                 candidates = candidates.filter(index -> condition.domain().overlaps(domains.get(index)));
             }

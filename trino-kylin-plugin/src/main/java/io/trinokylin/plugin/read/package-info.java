@@ -1,4 +1,4 @@
-/** Scans of cubes: their handles and splits, and the roll-up that a worker runs. */
+/** Reads cuboids and rolls them up, on workers. */
 @NullMarked
 package io.trinokylin.plugin.read;
 

@@ -18,9 +18,9 @@ import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeUtils;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Expr.Apply;
-import io.trinokylin.plugin.expr.Exprs;
-import io.trinokylin.plugin.measure.Results;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.Blocks;
+import io.trinokylin.plugin.vector.Types;
+import io.trinokylin.plugin.vector.Vector;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -29,7 +29,9 @@ import java.util.function.IntFunction;
 import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Widening casts and exact {@code + - *}, a vector at a time. These are all that the connector computes on raw rows. */
+/**
+ * Widening casts and exact {@code + - *}, a vector at a time. These are all that the connector computes on raw rows.
+ */
 public final class Arithmetic {
     private Arithmetic() {}
 
@@ -44,10 +46,10 @@ public final class Arithmetic {
 
     private static boolean isWidening(Apply cast) {
         Type from = cast.argument(0).type();
-        return Exprs.widens(from, cast.type())
-                || (cast.type().equals(DOUBLE) && (from.equals(REAL) || Exprs.isInteger(from)))
+        return Types.widens(from, cast.type())
+                || (cast.type().equals(DOUBLE) && (from.equals(REAL) || Types.isInteger(from)))
                 || (cast.type() instanceof DecimalType to
-                        && (Exprs.isInteger(from) || from instanceof DecimalType)
+                        && (Types.isInteger(from) || from instanceof DecimalType)
                         && scale(from) <= to.getScale());
     }
 
@@ -63,15 +65,15 @@ public final class Arithmetic {
         }
         return left.equals(apply.type())
                 && right.equals(apply.type())
-                && (Exprs.isInteger(left) || TypeUtils.typeHasNaN(left));
+                && (Types.isInteger(left) || TypeUtils.typeHasNaN(left));
     }
 
     static Block apply(Apply apply, List<Vector> arguments) {
         Vector left = arguments.getFirst();
         Vector right = arguments.getLast();
         boolean cast = apply.calls(CAST_FUNCTION_NAME);
-        if (cast && Exprs.widens(left.type(), apply.type())) {
-            return Results.retype(left, apply.type());
+        if (cast && Types.widens(left.type(), apply.type())) {
+            return Blocks.retype(left, apply.type());
         }
         boolean[] nulls = either(left.nulls(), right.nulls());
         try {

@@ -18,9 +18,10 @@ import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Expr.Apply;
 import io.trinokylin.plugin.expr.Expr.Field;
 import io.trinokylin.plugin.expr.Exprs;
-import io.trinokylin.plugin.rollup.Vector;
 import io.trinokylin.plugin.storage.CuboidReader;
 import io.trinokylin.plugin.storage.Storage;
+import io.trinokylin.plugin.vector.Blocks;
+import io.trinokylin.plugin.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -65,7 +66,7 @@ public final class Evaluator implements AutoCloseable {
     private final Interpreter interpreter;
     private final BlocksHashFactory hashes;
     private final SnapshotColumns snapshots;
-    private final Map<Expr, Memo> memos = new HashMap<>();
+    private final Map<Expr, ExpressionCache> caches = new HashMap<>();
     private final Map<Condition, DomainFilter> filters = new HashMap<>();
     private final Map<Field, Block> lookupColumns = new HashMap<>();
     private final Map<String, KeyIndex> indexes = new HashMap<>();
@@ -143,21 +144,24 @@ public final class Evaluator implements AutoCloseable {
     }
 
     private Block interpret(Rows rows, Apply apply, Consumer<BitSet> onFailure) {
-        Memo memo = memos.compute(
+        ExpressionCache cache = caches.compute(
                 apply,
                 (_, known) -> known != null && known.retainedBytes() < MOST_MEMO_BYTES
                         ? known
-                        : new Memo(apply, interpreter.prepare(apply), hashes));
+                        : new ExpressionCache(apply, interpreter.prepare(apply), hashes));
         int[] positions =
-                memo.evaluate(rows.count(), field -> evaluate(rows, field).block());
-        BitSet failed = memo.failed(positions);
+                cache.evaluate(rows.count(), field -> evaluate(rows, field).block());
+        BitSet failed = cache.failed(positions);
         if (!failed.isEmpty()) {
             onFailure.accept(failed);
         }
-        return DictionaryBlock.create(positions.length, memo.results(), positions);
+        return DictionaryBlock.create(positions.length, cache.results(), positions);
     }
 
-    /** Trino's evaluator does not say what went wrong. A dry run meets this while the query is planned, and leaves it to the source. */
+    /**
+     * Trino's evaluator does not say what went wrong. A dry run meets this while the query is planned, and leaves it to
+     * the source.
+     */
     private static TrinoException failure() {
         return new TrinoException(
                 INVALID_FUNCTION_ARGUMENT,
@@ -178,7 +182,7 @@ public final class Evaluator implements AutoCloseable {
                         .toList()));
         return field.equals(LookupJoin.matched(join.relation()))
                 ? matched(matches, index.missing())
-                : Rows.gather(snapshotColumn(join, field), matches);
+                : Blocks.gather(snapshotColumn(join, field), matches);
     }
 
     /** Returns whether each position is that of a row of a snapshot. */
@@ -205,6 +209,8 @@ public final class Evaluator implements AutoCloseable {
 
     public long retainedBytes() {
         return snapshots.retainedBytes()
-                + memos.values().stream().mapToLong(Memo::retainedBytes).sum();
+                + caches.values().stream()
+                        .mapToLong(ExpressionCache::retainedBytes)
+                        .sum();
     }
 }

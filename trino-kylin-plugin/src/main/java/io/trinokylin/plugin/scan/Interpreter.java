@@ -19,7 +19,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Evaluates an expression for one set of values, with Trino's own interpreter. It takes microseconds, so callers remember. */
+/**
+ * Evaluates an expression for one set of values, with Trino's own interpreter. It takes microseconds, so callers
+ * remember.
+ */
 final class Interpreter {
     private final ConnectorExpressionEvaluator evaluator;
     private final ConnectorSession session;

@@ -3,8 +3,8 @@ package io.trinokylin.plugin.scan;
 import static io.trino.spi.type.TypeUtils.readNativeValue;
 
 import io.trino.spi.block.Block;
-import io.trinokylin.plugin.rollup.LongIndex;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.LongIndex;
+import io.trinokylin.plugin.vector.Vector;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.Arrays;
 import java.util.List;

@@ -52,6 +52,6 @@ public record LookupJoin(
     }
 
     public Expr.Field stored(Expr.Field column) {
-        return new Expr.Field("", requireNonNull(columns.get(column.name())), column.type());
+        return Expr.Field.stored(requireNonNull(columns.get(column.name())), column.type());
     }
 }

@@ -10,7 +10,7 @@ import io.trino.spi.predicate.ValueSet;
 import io.trino.spi.type.Type;
 import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
-import io.trinokylin.plugin.expr.Exprs;
+import io.trinokylin.plugin.vector.Types;
 import io.trinokylin.store.segment.DataFile;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -33,7 +33,7 @@ public final class LookupKeys {
         Type type = join.foreignKey().getFirst().type();
         long count = join.files().stream().mapToLong(DataFile::rows).sum();
         if (count > MAX_ROWS
-                || !Exprs.widens(key.type(), type)
+                || !Types.widens(key.type(), type)
                 || evaluators
                                 .snapshots(session)
                                 .estimate(List.of(join), conditions.stream().map(Condition::expression))

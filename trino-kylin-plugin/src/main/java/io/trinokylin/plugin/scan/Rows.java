@@ -1,10 +1,10 @@
 package io.trinokylin.plugin.scan;
 
 import io.trino.spi.block.Block;
-import io.trino.spi.block.DictionaryBlock;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Expr.Field;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.Blocks;
+import io.trinokylin.plugin.vector.Vector;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -29,7 +29,7 @@ public final class Rows {
     }
 
     Block fetch(Field field) {
-        return kept == null ? source.apply(field) : gather(source.apply(field), kept);
+        return kept == null ? source.apply(field) : Blocks.gather(source.apply(field), kept);
     }
 
     /** Returns an expression's values, and computes them only the first time. */
@@ -55,10 +55,10 @@ public final class Rows {
     /** Keeps the given rows, which are in ascending order. */
     public void keep(int[] rows) {
         if (rows.length < count) {
-            kept = kept == null ? rows : gather(kept, rows);
+            kept = kept == null ? rows : Blocks.gather(kept, rows);
             count = rows.length;
             columns.clear();
-            matches.replaceAll((_, positions) -> gather(positions, rows));
+            matches.replaceAll((_, positions) -> Blocks.gather(positions, rows));
         }
     }
 
@@ -68,31 +68,5 @@ public final class Rows {
         subset.matches.putAll(matches);
         subset.keep(rows);
         return subset;
-    }
-
-    /** Returns the values at the given positions without copying them. */
-    public static Block gather(Block block, int[] positions) {
-        if (block instanceof DictionaryBlock indexed && indexed.getRawIdsOffset() == 0) {
-            return DictionaryBlock.create(
-                    positions.length, indexed.getDictionary(), gather(indexed.getRawIds(), positions));
-        }
-        return DictionaryBlock.create(positions.length, block, positions);
-    }
-
-    public static int[] gather(int[] values, int[] positions) {
-        int[] gathered = new int[positions.length];
-        for (int index = 0; index < gathered.length; index++) {
-            gathered[index] = values[positions[index]];
-        }
-        return gathered;
-    }
-
-    /** Readies a block for Trino, which would size, and may keep, the whole of a dictionary that is larger than the block. */
-    public static Block compact(Block block) {
-        return block instanceof DictionaryBlock indexed
-                        && indexed.getDictionary().getPositionCount() > block.getPositionCount()
-                ? indexed.getDictionary()
-                        .copyPositions(indexed.getRawIds(), indexed.getRawIdsOffset(), block.getPositionCount())
-                : block;
     }
 }

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.toSet;
 
 import io.trino.spi.block.Block;
 import io.trinokylin.plugin.expr.Expr;
-import io.trinokylin.plugin.rollup.Vector;
 import io.trinokylin.plugin.storage.CuboidReader;
 import io.trinokylin.plugin.storage.FileCache;
 import io.trinokylin.plugin.storage.Storage;
+import io.trinokylin.plugin.vector.Vector;
 import io.trinokylin.store.segment.DataFile;
 import java.util.Collection;
 import java.util.HashMap;
@@ -18,7 +18,10 @@ import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
-/** The columns and indexes of lookups' snapshots that one reader or writer holds. All who hold the same one share one copy, and each accounts for its share. */
+/**
+ * The columns and indexes of lookups' snapshots that one reader or writer holds. All who hold the same one share one
+ * copy, and each accounts for its share.
+ */
 public final class SnapshotColumns implements AutoCloseable {
     private final CuboidReader reader;
     private final Storage storage;

@@ -5,9 +5,10 @@ import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.DynamicFilterSnapshot;
 import io.trino.spi.metrics.Metrics;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** Passes every call on to Hive's split source. */
+/** Passes every call on to the source's split source. */
 public abstract class ForwardingSplitSource implements ConnectorSplitSource {
     private final ConnectorSplitSource delegate;
 
@@ -38,5 +39,10 @@ public abstract class ForwardingSplitSource implements ConnectorSplitSource {
     @Override
     public void close() {
         delegate.close();
+    }
+
+    @Override
+    public Optional<List<Object>> getTableExecuteSplitsInfo() {
+        return delegate.getTableExecuteSplitsInfo();
     }
 }

@@ -11,11 +11,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /**
- * Lets the queries of a dashboard share one listing. A query takes only a listing that began after it did, so it misses no change that
- * it would have seen by itself. At most two listings of one thing run at a time.
+ * Lets the queries of a dashboard share one listing. A query takes only a listing that began after it did, so it misses
+ * no change that it would have seen by itself. At most two listings of one thing run at a time.
  */
 final class SharedListings<K> {
-    private record Shared(Instant began, CompletableFuture<Listing> listing) {}
+    private record Shared(Instant began, CompletableFuture<FileListing> listing) {}
 
     private final Set<K> listedAlone = ConcurrentHashMap.newKeySet();
     private final Map<K, Shared> running = new ConcurrentHashMap<>();
@@ -26,7 +26,7 @@ final class SharedListings<K> {
      * @param alone lists with what the query has cached, which may be too old for any other
      * @param forAll lists from scratch
      */
-    Listing get(K key, Instant queryStart, Supplier<Listing> alone, Supplier<Listing> forAll) {
+    FileListing get(K key, Instant queryStart, Supplier<FileListing> alone, Supplier<FileListing> forAll) {
         if (!running.containsKey(key) && listedAlone.add(key)) {
             try {
                 return alone.get();
@@ -41,7 +41,7 @@ final class SharedListings<K> {
                 return run(key, mine, forAll);
             }
             // Another query's failure, such as its being cancelled, is not this one's.
-            Optional<Listing> listed =
+            Optional<FileListing> listed =
                     getFutureValue(other.listing().handle((listing, _) -> Optional.ofNullable(listing)));
             if (listed.isPresent() && other.began().isAfter(queryStart)) {
                 return listed.get();
@@ -49,9 +49,9 @@ final class SharedListings<K> {
         }
     }
 
-    private Listing run(K key, Shared shared, Supplier<Listing> forAll) {
+    private FileListing run(K key, Shared shared, Supplier<FileListing> forAll) {
         try {
-            Listing listing = forAll.get();
+            FileListing listing = forAll.get();
             running.remove(key, shared);
             shared.listing().complete(listing);
             return listing;

@@ -1,4 +1,4 @@
-/** What Hive would read now, and whether segments account for all of it. */
+/** The interface to the wrapped connector, and the listing of its files. */
 @NullMarked
 package io.trinokylin.plugin.source;
 

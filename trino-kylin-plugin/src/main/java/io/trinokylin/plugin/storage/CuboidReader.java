@@ -18,12 +18,12 @@ import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.type.Type;
-import io.trinokylin.plugin.KylinConfig;
-import io.trinokylin.plugin.KylinErrorCode;
+import io.trinokylin.plugin.base.KylinConfig;
+import io.trinokylin.plugin.base.KylinErrorCode;
 import io.trinokylin.plugin.expr.Expr;
-import io.trinokylin.plugin.rollup.Coder;
-import io.trinokylin.plugin.rollup.Vector;
-import io.trinokylin.store.measure.State;
+import io.trinokylin.plugin.vector.DictionaryEncoder;
+import io.trinokylin.plugin.vector.Vector;
+import io.trinokylin.store.model.State;
 import io.trinokylin.store.segment.DataFile;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.io.FileNotFoundException;
@@ -70,7 +70,9 @@ public final class CuboidReader {
                         source -> new Footer(source.getId(), MetadataReader.readFooter(source, Optional.empty()))));
     }
 
-    /** Returns one column of a row group. A dimension comes as a dictionary, so that work on it is done once per value. */
+    /**
+     * Returns one column of a row group. A dimension comes as a dictionary, so that work on it is done once per value.
+     */
     public Block column(Storage storage, DataFile file, int rowGroup, Expr.Field column, boolean dimension) {
         return cache.get(
                 new ChunkKey(file, rowGroup, column, dimension),
@@ -106,7 +108,7 @@ public final class CuboidReader {
 
     /** Returns the total of a file's count of rows, or 0 if it has none. */
     public long sourceRows(Storage storage, DataFile file) {
-        Expr.Field count = new Expr.Field("", State.ROWS.id(), BIGINT);
+        Expr.Field count = Expr.Field.stored(State.ROWS.id(), BIGINT);
         Footer footer = footer(storage, file);
         return IntStream.range(0, footer.has(count) ? footer.rowGroupCount() : 0)
                 .mapToLong(rowGroup -> Arrays.stream(
@@ -135,7 +137,10 @@ public final class CuboidReader {
         }
     }
 
-    /** Returns whether {@link #verify} failed because the file is missing or has changed. Any other failure is the storage's own, and may pass. */
+    /**
+     * Returns whether {@link #verify} failed because the file is missing or has changed. Any other failure is the
+     * storage's own, and may pass.
+     */
     public static boolean isDamage(Throwable failure) {
         return Throwables.getCausalChain(failure).stream()
                 .anyMatch(cause -> cause instanceof FileNotFoundException || cause instanceof Checksums.Mismatch);
@@ -143,12 +148,12 @@ public final class CuboidReader {
 
     /** No value is ever held twice, so a long text that many rows share takes its room once. */
     private Block toDictionary(Type type, Consumer<Consumer<Block>> source) {
-        Coder coder = Coder.exact(type, hashes);
+        DictionaryEncoder encoder = DictionaryEncoder.exact(type, hashes);
         IntArrayList codes = new IntArrayList();
-        source.accept(page -> codes.addElements(codes.size(), coder.encode(page)));
-        return coder.size() == 1
-                ? RunLengthEncodedBlock.create(coder.values(), codes.size())
-                : coder.decode(codes.toIntArray());
+        source.accept(page -> codes.addElements(codes.size(), encoder.encode(page)));
+        return encoder.size() == 1
+                ? RunLengthEncodedBlock.create(encoder.values(), codes.size())
+                : encoder.decode(codes.toIntArray());
     }
 
     private void read(Storage storage, DataFile file, int rowGroup, Expr.Field column, Consumer<Block> pages) {

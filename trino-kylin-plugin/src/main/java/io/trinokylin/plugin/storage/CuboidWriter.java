@@ -2,7 +2,7 @@ package io.trinokylin.plugin.storage;
 
 import static com.google.common.base.Throwables.getRootCause;
 import static io.trino.spi.type.BigintType.BIGINT;
-import static io.trinokylin.store.lattice.ReadCost.ROW_GROUP_ROWS;
+import static io.trinokylin.store.segment.ReadCost.ROW_GROUP_ROWS;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -16,11 +16,11 @@ import io.trino.parquet.writer.ParquetWriterOptions;
 import io.trino.spi.Page;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;
-import io.trinokylin.plugin.KylinErrorCode;
+import io.trinokylin.plugin.base.KylinErrorCode;
 import io.trinokylin.plugin.expr.Expr;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.Vector;
 import io.trinokylin.store.Ids;
-import io.trinokylin.store.measure.State;
+import io.trinokylin.store.model.State;
 import io.trinokylin.store.segment.DataFile;
 import io.trinokylin.store.segment.Segment;
 import java.io.IOException;

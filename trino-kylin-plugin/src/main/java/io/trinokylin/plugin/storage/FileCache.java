@@ -13,7 +13,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
-/** A node's bounded cache of what is computed from cuboid files. The files never change, so nothing in it goes out of date. */
+/**
+ * A node's bounded cache of what is computed from cuboid files. The files never change, so nothing in it goes out of
+ * date.
+ */
 public final class FileCache {
     private record Entry(Object value, long bytes, AtomicInteger holders) {}
 
@@ -73,7 +76,10 @@ public final class FileCache {
         return new Entry(requireNonNull(value), size.applyAsLong(value), new AtomicInteger());
     }
 
-    /** A load runs on the thread of the query that asked first. Its failure, such as that query's being cancelled, is not that of those who waited for it. */
+    /**
+     * A load runs on the thread of the query that asked first. Its failure, such as that query's being cancelled, is
+     * not that of those who waited for it.
+     */
     private static Entry load(Cache<Object, Entry> from, Object key, Supplier<Entry> loader) {
         AtomicBoolean own = new AtomicBoolean();
         while (true) {

@@ -25,7 +25,7 @@ import io.trino.spi.predicate.Domain;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.VarcharType;
 import io.trinokylin.plugin.expr.Expr;
-import io.trinokylin.plugin.rollup.Comparisons;
+import io.trinokylin.plugin.vector.Comparisons;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -111,7 +111,9 @@ public final class Footer {
         return metadata.getSchema().containsField(column.name());
     }
 
-    /** Returns whether a row group's statistics show that a bigint column, such as a sum's higher digit, has no value. */
+    /**
+     * Returns whether a row group's statistics show that a bigint column, such as a sum's higher digit, has no value.
+     */
     boolean isAllNull(int rowGroup, Expr.Field column) {
         if (!column.type().equals(BIGINT)) {
             return false;

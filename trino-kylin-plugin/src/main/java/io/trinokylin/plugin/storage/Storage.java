@@ -5,7 +5,7 @@ import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.spi.connector.ConnectorSession;
-import io.trinokylin.plugin.KylinConfig;
+import io.trinokylin.plugin.base.KylinConfig;
 
 /** The storage location, opened as one session's user. */
 public record Storage(TrinoFileSystem fileSystem, Location root) {

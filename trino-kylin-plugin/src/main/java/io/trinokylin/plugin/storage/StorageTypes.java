@@ -23,7 +23,7 @@ import io.trino.spi.type.RowType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeUtils;
 import io.trino.spi.type.VarcharType;
-import io.trinokylin.plugin.rollup.Comparisons;
+import io.trinokylin.plugin.vector.Comparisons;
 import java.util.function.ObjIntConsumer;
 
 /** Maps types that Parquet cannot hold exactly, such as those with a time zone, to ones that hold their bits. */

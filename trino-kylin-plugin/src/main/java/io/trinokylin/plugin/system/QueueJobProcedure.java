@@ -11,7 +11,7 @@ import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.procedure.Procedure;
-import io.trinokylin.plugin.Procedures;
+import io.trinokylin.plugin.base.Procedures;
 import io.trinokylin.plugin.catalog.CubeCatalog;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.db.Projects;

@@ -13,21 +13,25 @@ import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.SystemTable;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeManager;
+import io.trinokylin.plugin.base.ListedTable;
 import io.trinokylin.plugin.catalog.CubeCatalog;
-import io.trinokylin.plugin.catalog.ListedTable;
+import io.trinokylin.plugin.explain.QueryRecorder;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.db.SavedModel;
 import io.trinokylin.store.job.Job;
-import io.trinokylin.store.listing.Listing;
-import io.trinokylin.store.listing.Listings;
 import io.trinokylin.store.log.LoggedQuery;
 import io.trinokylin.store.model.TableName;
+import io.trinokylin.store.report.Report;
+import io.trinokylin.store.report.Reports;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Lists models, cubes, cuboids, segments, jobs and queries. A user sees those of the models whose data they see in full. */
+/**
+ * Lists models, cubes, cuboids, segments, jobs and queries. A user sees those of the models whose data they see in
+ * full.
+ */
 public final class SystemTables {
     public static final String SCHEMA = "kylin_system";
 
@@ -53,32 +57,32 @@ public final class SystemTables {
 
     public Set<SystemTable> all() {
         return Set.of(
-                table("models", Listings.MODELS, this::models),
-                table("cubes", Listings.CUBES, this::cubes),
+                table("models", Reports.MODELS, this::models),
+                table("cubes", Reports.CUBES, this::cubes),
                 table(
                         "cuboids",
-                        Listings.CUBOIDS,
+                        Reports.CUBOIDS,
                         reader -> cubes(reader).stream()
                                 .flatMap(cube -> cube.cuboidRows().stream())
                                 .toList()),
                 table(
                         "segments",
-                        Listings.SEGMENTS,
+                        Reports.SEGMENTS,
                         reader -> cubes(reader).stream()
                                 .flatMap(cube -> cube.segmentRows().stream())
                                 .toList()),
-                table("jobs", Listings.JOBS, this::jobs),
-                table("queries", Listings.QUERIES, this::queries));
+                table("jobs", Reports.JOBS, this::jobs),
+                table("queries", Reports.QUERIES, this::queries));
     }
 
-    private List<SavedModel> models(Reader reader) {
+    private List<SavedModel> models(Visibility reader) {
         return catalog.current(true).models().stream()
                 .filter(saved -> reader.seesAllOf(saved.model()))
                 .toList();
     }
 
     /** An entry's cuboid and reason may be those of any model of its fact table. */
-    private List<LoggedQuery> queries(Reader reader) {
+    private List<LoggedQuery> queries(Visibility reader) {
         recorder.flush();
         Map<TableName, Boolean> facts = catalog.current(true).models().stream()
                 .collect(toMap(
@@ -88,14 +92,14 @@ public final class SystemTables {
                 .toList();
     }
 
-    private <T> SystemTable table(String name, Listing<T> listing, Function<Reader, List<T>> items) {
+    private <T> SystemTable table(String name, Report<T> listing, Function<Visibility, List<T>> items) {
         List<ColumnMetadata> columns = listing.fields().stream()
                 .map(field -> new ColumnMetadata(field.name(), type(field.kind())))
                 .toList();
         return new ListedTable(
                 new SchemaTableName(SCHEMA, name),
                 columns,
-                access -> catalog.withStore(store -> listing.rows(items.apply(new Reader(access, types)))));
+                access -> catalog.withStore(store -> listing.rows(items.apply(new Visibility(access, types)))));
     }
 
     private static Type type(Class<?> kind) {
@@ -105,14 +109,14 @@ public final class SystemTables {
         return kind == Boolean.class ? BOOLEAN : VARCHAR;
     }
 
-    private List<Listings.CubeRow> cubes(Reader reader) {
+    private List<Reports.CubeRow> cubes(Visibility reader) {
         return models(reader).stream()
                 .flatMap(model -> model.cubes().stream())
-                .map(catalog.store().segments()::of)
+                .map(cube -> Reports.CubeRow.of(catalog.store(), cube))
                 .toList();
     }
 
-    private List<Job> jobs(Reader reader) {
+    private List<Job> jobs(Visibility reader) {
         Multimap<String, String> cubes = models(reader).stream()
                 .flatMap(model -> model.cubes().stream())
                 .collect(ImmutableSetMultimap.toImmutableSetMultimap(SavedCube::project, SavedCube::name));

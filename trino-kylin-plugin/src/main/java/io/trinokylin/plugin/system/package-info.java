@@ -1,4 +1,4 @@
-/** The store from SQL: system tables, and procedures that queue jobs. */
+/** The store as SQL sees it: system tables, the models' views, and procedures that queue jobs. */
 @NullMarked
 package io.trinokylin.plugin.system;
 

@@ -13,7 +13,7 @@ import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.Int128;
 import io.trino.spi.type.Type;
-import io.trinokylin.plugin.rollup.Vector;
+import io.trinokylin.plugin.vector.Vector;
 import io.trinokylin.store.segment.Checksum;
 import java.util.Arrays;
 import java.util.List;

@@ -12,7 +12,9 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
 class KeySumsTest {
-    /** Whatever lists are cut and merged, a listed sum is the true one, and no key that is left out is above the floor. */
+    /**
+     * Whatever lists are cut and merged, a listed sum is the true one, and no key that is left out is above the floor.
+     */
     @Property(seed = "1", tries = 500)
     void cutListsNeverClaimTooMuch(@ForAll Random random) {
         KeySums.Algebra algebra = new KeySums.Algebra(false);

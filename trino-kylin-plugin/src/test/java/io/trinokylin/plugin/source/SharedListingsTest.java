@@ -19,14 +19,16 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SharedListingsTest {
-    /** The source has a version that rises all the time. Each query must get one that is at least that of its own start. */
+    /**
+     * The source has a version that rises all the time. Each query must get one that is at least that of its own start.
+     */
     @Test
     void concurrentQueriesShareListingsAndNeverGetAnOlderOne() {
         SharedListings<String> listings = new SharedListings<>();
         AtomicLong version = new AtomicLong();
         AtomicInteger made = new AtomicInteger();
-        Supplier<Listing> list = () -> {
-            Listing listing = new Listing(Map.of(), "", version.get());
+        Supplier<FileListing> list = () -> {
+            FileListing listing = new FileListing(Map.of(), "", version.get());
             Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(5));
             checkState(made.incrementAndGet() % 7 != 0, "The storage failed");
             return listing;

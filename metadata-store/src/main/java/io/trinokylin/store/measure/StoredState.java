@@ -1,7 +1,0 @@
-package io.trinokylin.store.measure;
-
-import io.trinokylin.store.model.StoredColumn;
-import java.util.List;
-
-/** What it takes to write, read and merge a state, without the SQL that it came from. */
-public record StoredState(String id, StateKind kind, List<StoredColumn> arguments, int size) {}

@@ -1,5 +1,0 @@
-/** Reads YAML so that every mistake in a file can be reported at once, with its line. */
-@NullMarked
-package io.trinokylin.store.yaml;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,89 @@
+package io.trinokylin.plugin.catalog;
+
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.SetMultimap;
+import io.trinokylin.store.db.SavedModel;
+import io.trinokylin.store.db.Store;
+import io.trinokylin.store.model.TableName;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The store's models and segments at one revision. */
+public final class CatalogState {
+    static final CatalogState EMPTY = new CatalogState(Optional.empty(), List.of(), List.of(), Set.of());
+
+    private final Optional<Store.Identity> info;
+    private final List<SavedModel> models;
+    private final List<BuiltCube> cubes;
+    private final Set<String> reported;
+    private final ListMultimap<TableName, BuiltCube> byFact;
+    private final SetMultimap<TableName, BuiltCube> byTable = LinkedHashMultimap.create();
+
+    private CatalogState(
+            Optional<Store.Identity> info, List<SavedModel> models, List<BuiltCube> cubes, Set<String> reported) {
+        this.info = info;
+        this.reported = reported;
+        this.models = models;
+        this.cubes = cubes;
+        this.byFact = Multimaps.index(cubes, cube -> cube.model().fact());
+        byTable.putAll(byFact);
+        cubes.forEach(cube -> cube.model().joins().forEach(join -> byTable.put(join.table(), cube)));
+    }
+
+    /** Returns the store as it is now, which is this snapshot if nothing has changed. */
+    CatalogState refresh(Store store) {
+        // The revision is read first. A change during the reads that follow then causes another refresh.
+        Optional<Store.Identity> current = store.info();
+        if (current.equals(info)) {
+            return this;
+        }
+        Map<String, List<BuiltSegment>> earlier =
+                cubes.stream().collect(toImmutableMap(cube -> cube.saved().id(), BuiltCube::segments));
+        List<SavedModel> saved = store.models().all();
+        Set<String> faulty = store.segments().faults().keySet();
+        return new CatalogState(
+                current,
+                saved,
+                saved.stream()
+                        .flatMap(model -> model.cubes().stream())
+                        .map(cube -> {
+                            List<BuiltSegment> known = earlier.getOrDefault(cube.id(), List.of());
+                            return new BuiltCube(
+                                    cube,
+                                    store
+                                            .segments()
+                                            .list(cube.id(), Lists.transform(known, BuiltSegment::segment))
+                                            .stream()
+                                            .filter(segment -> !faulty.contains(segment.id()))
+                                            .toList(),
+                                    known);
+                        })
+                        .toList(),
+                store.directories().reported());
+    }
+
+    /** Returns the directories in which someone could not read a file. */
+    public Set<String> reported() {
+        return reported;
+    }
+
+    public List<SavedModel> models() {
+        return models;
+    }
+
+    public List<BuiltCube> withFact(TableName table) {
+        return byFact.get(table);
+    }
+
+    /** Returns the cubes that have the table as their fact table or as a lookup. */
+    public Set<BuiltCube> using(TableName table) {
+        return byTable.get(table);
+    }
+}

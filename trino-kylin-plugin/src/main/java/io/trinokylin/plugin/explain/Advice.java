@@ -1,0 +1,190 @@
+package io.trinokylin.plugin.explain;
+
+import static java.util.Locale.ENGLISH;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.CharMatcher;
+import io.trino.spi.type.TypeManager;
+import io.trinokylin.plugin.catalog.BuiltCube;
+import io.trinokylin.plugin.expr.Expr;
+import io.trinokylin.plugin.expr.Exprs;
+import io.trinokylin.plugin.expr.SqlWriter;
+import io.trinokylin.plugin.match.Binding;
+import io.trinokylin.plugin.match.MeasureMatcher;
+import io.trinokylin.plugin.match.Route;
+import io.trinokylin.plugin.match.Routes;
+import io.trinokylin.plugin.query.Aggregation;
+import io.trinokylin.plugin.query.Aggregation.Aggregate;
+import io.trinokylin.plugin.query.NoMatch;
+import io.trinokylin.plugin.query.StarQuery;
+import io.trinokylin.store.Sql;
+import io.trinokylin.store.measure.MeasureFunction;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Works out all the lines that a model lacks for a query, where a {@link NoMatch} names only the first thing that is
+ * missing.
+ */
+public final class Advice {
+    private final BuiltCube cube;
+    private final Binding binding;
+    private final Routes routes;
+    private final Set<String> dimensions = new LinkedHashSet<>();
+    private final Set<String> cuboid = new LinkedHashSet<>();
+    private final Set<String> measures = new LinkedHashSet<>();
+
+    private Advice(BuiltCube cube, Binding binding, TypeManager types) {
+        this.cube = cube;
+        this.binding = binding;
+        this.routes = new Routes(cube, binding, types, _ -> true);
+    }
+
+    /** Returns text to follow the reason, which is empty if no addition to the model would help. */
+    public static String of(BuiltCube cube, StarQuery query, Aggregation aggregation, TypeManager types) {
+        try {
+            List<Binding.MissingJoin> joins = new ArrayList<>();
+            Binding binding = Binding.adding(query, cube.model(), joins);
+            Advice advice = new Advice(cube, binding, types);
+            advice.collect(aggregation.replace(binding::rename));
+            return advice.lines(joins);
+        } catch (NoMatch _) {
+            return "";
+        }
+    }
+
+    private void collect(Aggregation aggregation) throws NoMatch {
+        // Filtered columns come first, since a cuboid is sorted in the order of its list.
+        binding.conditions().forEach(condition -> needDimensions(condition.expression()));
+        aggregation.keys().forEach(this::needDimensions);
+        for (Aggregate call : aggregation.aggregates()) {
+            call.filter().ifPresent(this::needDimensions);
+            try {
+                new MeasureMatcher(cube.states(), routes, false)
+                        .match(new Aggregate(
+                                call.function(), call.arguments(), call.distinct(), Optional.empty(), call.type()))
+                        .getFirst()
+                        .expressions()
+                        .forEach(this::needDimensions);
+            } catch (NoMatch missing) {
+                if (call.function().equals("count_if")) {
+                    needDimensions(call.arguments().getFirst());
+                } else if (MeasureFunction.of(call.function(), call.distinct()).isPresent()
+                        && !call.function().equals("intersect_count")) {
+                    needMeasure(call, call.arguments().getFirst());
+                } else {
+                    throw missing;
+                }
+            }
+        }
+    }
+
+    /** The conditions of a CASE become dimensions, and its results measures. */
+    private void needMeasure(Aggregate call, Expr argument) throws NoMatch {
+        if (Exprs.unwiden(argument) instanceof Expr.Apply choice && choice.calls(Exprs.CASE)) {
+            for (int index = 0; index < choice.arguments().size(); index++) {
+                if (index % 2 == 0 && index + 1 < choice.arguments().size()) {
+                    needDimensions(choice.argument(index));
+                } else {
+                    needMeasure(call, choice.argument(index));
+                }
+            }
+        } else if (argument.fields().findAny().isPresent()) {
+            String error = call.function().equals("approx_distinct")
+                            && call.arguments().size() > 1
+                    ? ", " + call.arguments().get(1)
+                    : "";
+            measures.add(call.function() + "(" + (call.distinct() ? "DISTINCT " : "") + sql(argument) + error + ")");
+        }
+    }
+
+    private void needDimensions(Expr expression) {
+        Optional<Expr> routed = routes.of(expression).from(Route.Contents.EVERYTHING);
+        if (routed.isPresent()) {
+            cuboid.addAll(routes.dimensionNames(Stream.of(routed.get())));
+        } else if (expression instanceof Expr.Apply apply) {
+            apply.arguments().forEach(this::needDimensions);
+        } else if (expression instanceof Expr.Field field) {
+            dimensions.add(sql(field.relation(), field.name()));
+            cuboid.add(sql(field.relation(), field.name()));
+        }
+    }
+
+    private static String entry(Binding.MissingJoin join) {
+        String condition = join.equalities().stream()
+                .map(pair -> pair.stream()
+                        .map(field -> sql(field.relation(), field.name()))
+                        .collect(joining(" = ")))
+                .collect(joining(" AND "));
+        return "{table: %s, type: left, condition: %s}"
+                .formatted(yaml(sql(join.table().schema(), join.table().name())), yaml(condition));
+    }
+
+    private String lines(List<Binding.MissingJoin> joins) {
+        List<String> lines = new ArrayList<>();
+        section(lines, "joins:", "  - ", joins.stream().map(Advice::entry));
+        int cubeLines = lines.size();
+        section(lines, "  dimensions:", "    - ", dimensions.stream().map(Advice::yaml));
+        section(
+                lines,
+                "  measures:",
+                "    ",
+                measures.stream()
+                        .map(measure -> CharMatcher.is('_')
+                                        .trimAndCollapseFrom(
+                                                measure.toLowerCase(ENGLISH).replaceAll("\\W", "_"), '_')
+                                + ": " + yaml(measure)));
+        // A cube with every combination has no list of cuboids, and takes in new dimensions by itself.
+        int count = cube.cube().dimensions().size();
+        boolean everyCombination = count > 2 && cube.cube().cuboids().size() >= Math.pow(2, count) - 1;
+        if (!cuboid.isEmpty()
+                && !everyCombination
+                && (!dimensions.isEmpty()
+                        || cube.cube().cuboids().stream()
+                                .noneMatch(each -> !each.index()
+                                        && cube.cube()
+                                                .dimensionNames(each.dimensions())
+                                                .containsAll(cuboid)))) {
+            section(
+                    lines,
+                    "  cuboids:",
+                    "    - ",
+                    Stream.of(cuboid.stream().map(Advice::yaml).collect(joining(", ", "[", "]"))));
+        }
+        if (lines.size() > cubeLines) {
+            lines.add(cubeLines, "cubes:\n- name: " + cube.saved().name());
+        }
+        return lines.isEmpty()
+                ? ""
+                : "\nAdd these entries to model %s, then apply it and build:\n%s"
+                        .formatted(cube.model().name(), String.join("\n", lines));
+    }
+
+    private static void section(List<String> lines, String key, String indent, Stream<String> items) {
+        List<String> all = items.map(item -> indent + item).toList();
+        if (!all.isEmpty()) {
+            lines.add(key);
+            lines.addAll(all);
+        }
+    }
+
+    private static String yaml(String text) {
+        return text.matches("[a-z_][\\w.]*") ? text : "'" + text.replace("'", "''") + "'";
+    }
+
+    private static String sql(String... names) {
+        return Arrays.stream(names)
+                .map(name -> name.matches("[a-z_][a-z0-9_]*") ? name : Sql.identifier(name))
+                .collect(joining("."));
+    }
+
+    private static String sql(Expr expression) throws NoMatch {
+        return SqlWriter.of(expression, field -> sql(field.relation(), field.name()))
+                .orElseThrow(() -> new NoMatch(NoMatch.Stage.COLUMNS, "%s cannot be written back as SQL", expression));
+    }
+}

@@ -1,0 +1,126 @@
+package io.trinokylin.plugin.explain;
+
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Sets;
+import io.trino.spi.connector.ConnectorSession;
+import io.trinokylin.plugin.match.CubeAnswer;
+import io.trinokylin.plugin.query.Aggregation;
+import io.trinokylin.plugin.query.NoMatch;
+import io.trinokylin.plugin.query.RedactedSql;
+import io.trinokylin.plugin.query.StarQuery;
+import io.trinokylin.store.log.LoggedQuery;
+import io.trinokylin.store.model.TableName;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
+
+/** What became of each fact table of one query. */
+public final class Outcomes {
+    /** An aggregation that a cube did not answer, and how to make it. */
+    public record Miss(
+            NoMatch reason, Optional<StarQuery> query, Optional<Aggregation> aggregation, Supplier<String> advice) {}
+
+    private final Map<TableName, Miss> misses = new HashMap<>();
+    private final ListMultimap<TableName, CubeAnswer> answers = ArrayListMultimap.create();
+    private final Map<TableName, String> rawReads = new HashMap<>();
+
+    private final Map<TableName, String> declined = new HashMap<>();
+    private boolean addOnCalled;
+    private int matchingErrors;
+
+    public synchronized void matchingFailed() {
+        matchingErrors++;
+    }
+
+    public synchronized int matchingErrors() {
+        return matchingErrors;
+    }
+
+    /** Keeps the reason of the attempt that had the most of the query's tables and, of those, got furthest. */
+    public synchronized void miss(TableName fact, Miss miss) {
+        misses.merge(
+                fact,
+                miss,
+                BinaryOperator.maxBy(comparingInt((Miss each) -> each.query()
+                                .map(query -> query.sources().size())
+                                .orElse(0))
+                        .thenComparing(each -> each.reason().stage())));
+    }
+
+    /** Notes that the planner add-on takes part in planning the query. */
+    public synchronized void addOnCalled() {
+        addOnCalled = true;
+    }
+
+    /** Keeps the add-on's first reason for making no offer of an aggregation over a table. */
+    public synchronized void declined(TableName table, String reason) {
+        declined.putIfAbsent(table, reason);
+    }
+
+    /** Returns why no cube answered for a table, without the query's values. */
+    public synchronized String loggedReason(TableName fact) {
+        return missOn(fact).map(miss -> miss.reason().withoutValues()).orElseGet(() -> whyNotOffered(fact));
+    }
+
+    /** Returns why no cube answered for a table, and what to add to the model. */
+    public synchronized String fullReason(TableName fact) {
+        return missOn(fact)
+                .map(miss -> miss.reason().getMessage() + miss.advice().get())
+                .orElseGet(() -> whyNotOffered(fact));
+    }
+
+    private String whyNotOffered(TableName fact) {
+        if (!addOnCalled) {
+            return "Trino offered the connector no aggregation of it. Without the planner add-on that needs bare columns above the joins: query the model's view in kylin_models";
+        }
+        return declined.containsKey(fact)
+                ? "its aggregation cannot be offered to a cube, because " + declined.get(fact)
+                : "the query does not aggregate it";
+    }
+
+    private Optional<Miss> missOn(TableName fact) {
+        return Optional.ofNullable(misses.get(fact));
+    }
+
+    public synchronized void answered(CubeAnswer answer) {
+        answers.put(answer.cube().model().fact(), answer);
+    }
+
+    public synchronized void readRaw(TableName fact, String reason) {
+        rawReads.put(fact, reason);
+    }
+
+    public synchronized List<LoggedQuery> toLog(ConnectorSession session) {
+        long start = session.getStart().toEpochMilli();
+        return Sets.union(answers.keySet(), rawReads.keySet()).stream()
+                .map(fact -> {
+                    Optional<CubeAnswer> answer = answers.get(fact).stream().findFirst();
+                    Optional<Map.Entry<StarQuery, Aggregation>> asked = missOn(fact)
+                            .filter(_ -> rawReads.containsKey(fact))
+                            .flatMap(miss -> miss.query()
+                                    .flatMap(query ->
+                                            miss.aggregation().map(aggregation -> Map.entry(query, aggregation))))
+                            .or(() -> answer.map(found -> Map.entry(found.query(), found.aggregation())));
+                    return new LoggedQuery(
+                            session.getQueryId(),
+                            fact,
+                            start,
+                            System.currentTimeMillis() - start,
+                            asked.map(offer -> RedactedSql.of(offer.getKey(), offer.getValue())),
+                            asked.map(offer -> RequirementsExtractor.of(offer.getKey(), offer.getValue(), false)),
+                            answer.map(CubeAnswer::describeCuboids),
+                            answer.map(_ -> answers.get(fact).stream()
+                                    .flatMap(CubeAnswer::cuboidsRead)
+                                    .collect(toSet())),
+                            Optional.ofNullable(rawReads.get(fact)));
+                })
+                .toList();
+    }
+}

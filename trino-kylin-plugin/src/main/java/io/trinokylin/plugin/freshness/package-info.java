@@ -1,0 +1,5 @@
+/** Compares a cube's segments with the files that the source has now. */
+@NullMarked
+package io.trinokylin.plugin.freshness;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,271 @@
+package io.trinokylin.plugin.match;
+
+import static io.trino.spi.type.BooleanType.BOOLEAN;
+
+import com.google.common.collect.Lists;
+import io.trino.spi.predicate.Domain;
+import io.trino.spi.type.Type;
+import io.trinokylin.plugin.catalog.BuiltCube;
+import io.trinokylin.plugin.catalog.BuiltSegment;
+import io.trinokylin.plugin.expr.Condition;
+import io.trinokylin.plugin.expr.Expr;
+import io.trinokylin.plugin.expr.Expr.Field;
+import io.trinokylin.plugin.query.NoMatch;
+import io.trinokylin.plugin.read.Reading;
+import io.trinokylin.plugin.scan.LookupJoin;
+import io.trinokylin.plugin.source.Partitioning;
+import io.trinokylin.store.model.Cuboid;
+import io.trinokylin.store.model.Join;
+import io.trinokylin.store.model.State;
+import io.trinokylin.store.segment.Segment;
+import io.trinokylin.store.segment.StoredTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Chooses, for each segment, the cheapest cuboid that has a query's keys, filters and states. */
+final class CuboidChooser {
+    private final BuiltCube cube;
+    private final Routes routes;
+    private final Partitioning partitioning;
+    private final List<Expr> keys;
+    private final List<Filter> filters = new ArrayList<>();
+
+    private CuboidChooser(Routes routes, Partitioning partitioning, List<Expr> keys) {
+        this.cube = routes.cube();
+        this.routes = routes;
+        this.partitioning = partitioning;
+        this.keys = keys;
+    }
+
+    /** Fails unless the cube defines a cuboid for the keys, the filters, and some way to compute each aggregate. */
+    static CuboidChooser of(
+            Routes routes, Partitioning partitioning, List<Expr> keys, List<List<Derivation>> aggregates)
+            throws NoMatch {
+        CuboidChooser chooser = new CuboidChooser(routes, partitioning, keys);
+        Map<Expr, Domain> modelled = routes.modelFilter();
+        List<Route> needed = new ArrayList<>();
+        for (Expr key : keys) {
+            needed.add(routes.require(key));
+        }
+        for (List<Derivation> ways : aggregates) {
+            if (ways.stream().noneMatch(way -> chooser.isPossible(way, _ -> true, Route.Contents.EVERYTHING))) {
+                for (Expr value : ways.getFirst().expressions().toList()) {
+                    routes.require(value);
+                }
+            }
+        }
+        needed.addAll(chooser.addFilters(modelled));
+        if (routes.cube().cube().cuboids().stream().noneMatch(cuboid -> chooser.fits(cuboid, needed, aggregates))) {
+            throw new NoMatch(
+                    NoMatch.Stage.CUBOIDS,
+                    "no cuboid has all of %s. Add that list to the cube's cuboids",
+                    chooser.names(needed, Lists.transform(aggregates, List::getFirst)));
+        }
+        return chooser;
+    }
+
+    /** Returns the routes of the filters that only a cuboid can apply. */
+    private List<Route> addFilters(Map<Expr, Domain> modelled) throws NoMatch {
+        List<Route> joinedAtQuery = new ArrayList<>();
+        for (Join join : cube.model()
+                .joins(join -> !join.precomputed() && routes.binding().inner().contains(join.alias()))) {
+            Field matched = LookupJoin.matched(join.alias());
+            joinedAtQuery.add(routes.requireKey(join, matched));
+            filters.add(new Filter(Condition.isTrue(matched), joinedAtQuery.getLast(), Domain.all(BOOLEAN)));
+        }
+        List<Route> needed = new ArrayList<>();
+        for (Condition condition : routes.binding().conditions()) {
+            Domain known = modelled.getOrDefault(
+                    condition.expression(), Domain.all(condition.expression().type()));
+            // The choice of segments may be enough to apply a condition on how they are cut.
+            boolean optional = condition.domain().contains(known)
+                    || (condition.expression() instanceof Field field
+                            && (isPartitionKey(field) || isTimeColumn(field)));
+            filters.add(new Filter(
+                    condition,
+                    optional ? routes.of(condition.expression()) : routes.require(condition.expression()),
+                    known));
+            if (!optional) {
+                needed.add(filters.getLast().route());
+            }
+        }
+        needed.addAll(joinedAtQuery);
+        return needed;
+    }
+
+    private boolean fits(Cuboid cuboid, List<Route> needed, List<List<Derivation>> aggregates) {
+        Route.Contents contents = new Route.Contents(cuboid.dimensions()::contains, _ -> true);
+        return Route.from(needed, contents).isPresent()
+                && aggregates.stream()
+                        .allMatch(ways -> ways.stream()
+                                .anyMatch(way -> isPossible(
+                                        way, id -> !cuboid.index() || id.equals(State.ROWS.id()), contents)));
+    }
+
+    private boolean isPossible(Derivation way, Predicate<String> states, Route.Contents contents) {
+        return way.inputs()
+                .from(states, value -> routes.of(value).from(contents).isPresent())
+                .isPresent();
+    }
+
+    List<Type> keyTypes() {
+        return keys.stream().map(Expr::type).toList();
+    }
+
+    /**
+     * Returns what to read from a segment, which is nothing if its bounds rule out every row. Fails if it has no
+     * fitting cuboid.
+     */
+    Optional<Choice> choose(BuiltSegment built, List<Derivation.Slot> slots, List<Derivation> ways) throws NoMatch {
+        Segment segment = built.segment();
+        List<Filter> open = new ArrayList<>();
+        for (Filter filter : filters) {
+            Domain actual = knownValues(filter, built).intersect(filter.modelled());
+            if (!filter.condition().domain().overlaps(actual)) {
+                return Optional.empty();
+            }
+            if (!filter.condition().domain().contains(actual)) {
+                open.add(filter);
+            }
+        }
+        List<String> matched = routes.binding().joins(cube.model()).stream()
+                .filter(join -> join.precomputed()
+                        && routes.binding().inner().contains(join.alias())
+                        && segment.hasOrphans(join))
+                .map(join -> join.matched().id())
+                .toList();
+        List<Route> needed = Stream.concat(
+                        keys.stream().map(routes::of), open.stream().map(Filter::route))
+                .toList();
+        Predicate<String> inSnapshots = id -> segment.lookups().values().stream()
+                .anyMatch(lookup -> lookup.snapshot().dimensions().contains(id));
+
+        Choice best = null;
+        for (StoredTable cuboid : segment.cuboids()) {
+            Route.Contents contents = new Route.Contents(cuboid.dimensions()::contains, inSnapshots);
+            Optional<List<Expr>> routed =
+                    cuboid.dimensions().containsAll(matched) ? Route.from(needed, contents) : Optional.empty();
+            if (routed.isEmpty()) {
+                continue;
+            }
+            List<Condition> conditions = Stream.concat(
+                            matched.stream().map(id -> Condition.isTrue(Field.stored(id, BOOLEAN))),
+                            IntStream.range(0, open.size())
+                                    .mapToObj(index -> new Condition(
+                                            routed.get().get(keys.size() + index),
+                                            open.get(index).condition().domain())))
+                    .toList();
+            double cost = Cost.rowsRead(cuboid, conditions);
+            if (best == null
+                    || cost < best.rowsRead()
+                    || (cost == best.rowsRead() && cuboid.rows() < best.cuboid().rows())) {
+                best = reading(
+                                segment,
+                                cuboid,
+                                contents,
+                                conditions,
+                                routed.get().subList(0, keys.size()),
+                                slots)
+                        .map(reading -> new Choice(segment, cuboid, reading, cost))
+                        .orElse(best);
+            }
+        }
+        if (best == null) {
+            for (Filter filter : open) {
+                if (filter.route().from(Route.Contents.EVERYTHING).isEmpty()) {
+                    routes.require(filter.condition().expression());
+                }
+            }
+            throw new NoMatch(
+                    NoMatch.Stage.PARTIAL,
+                    "segment %s has no built cuboid with %s and the query's measures. Run: cube-builder build %s",
+                    segment.name(),
+                    names(needed, ways),
+                    cube.saved().name());
+        }
+        return Optional.of(best);
+    }
+
+    /** Returns nothing if the cuboid cannot fill one of the slots. */
+    private Optional<Reading> reading(
+            Segment segment,
+            StoredTable cuboid,
+            Route.Contents contents,
+            List<Condition> conditions,
+            List<Expr> routedKeys,
+            List<Derivation.Slot> slots) {
+        List<Expr> values = new ArrayList<>(routedKeys);
+        // Keys and masks are computed for every row, so a value that a mask guards must not share their positions.
+        Function<Expr, Integer> position = value -> {
+            values.add(routes.of(value).from(contents).orElseThrow());
+            return values.size() - 1;
+        };
+        List<Reading.Feed> feeds = new ArrayList<>();
+        for (int slot = 0; slot < slots.size(); slot++) {
+            Optional<List<Inputs.Input>> inputs = slots.get(slot)
+                    .inputs()
+                    .from(
+                            cuboid.states()::contains,
+                            value -> routes.of(value).from(contents).isPresent());
+            if (inputs.isEmpty()) {
+                return Optional.empty();
+            }
+            for (Inputs.Input input : inputs.get()) {
+                feeds.add(new Reading.Feed(
+                        slot,
+                        input.stored(),
+                        input.value().map(position),
+                        input.mask().map(position)));
+            }
+        }
+        return Optional.of(new Reading(
+                conditions,
+                values,
+                feeds,
+                routes.lookups(
+                        Stream.concat(values.stream(), conditions.stream().map(Condition::expression)),
+                        contents,
+                        segment)));
+    }
+
+    /** Returns a domain that holds all the values that a filter's expression has in a segment. */
+    private Domain knownValues(Filter filter, BuiltSegment built) {
+        Expr expression = filter.condition().expression();
+        Domain known = filter.route().from(Route.Contents.EVERYTHING).orElse(expression) instanceof Field stored
+                        && stored.inFiles()
+                ? built.bounds(stored)
+                : Domain.all(expression.type());
+        if (expression instanceof Field field && isPartitionKey(field)) {
+            return built.partitionValues(partitioning, field.name());
+        }
+        if (expression instanceof Field field && isTimeColumn(field)) {
+            return known.intersect(TimeDomains.of(
+                    cube.model().time().orElseThrow(), built.segment().range(), field.type()));
+        }
+        return known;
+    }
+
+    private boolean isPartitionKey(Field field) {
+        return field.relation().equals(cube.model().factAlias()) && partitioning.prunesBy(field.name());
+    }
+
+    private boolean isTimeColumn(Field field) {
+        return cube.model()
+                .time()
+                .filter(axis -> Routes.is(field, axis.column()))
+                .isPresent();
+    }
+
+    private List<String> names(List<Route> needed, List<Derivation> ways) {
+        return routes.dimensionNames(Stream.concat(
+                        needed.stream(),
+                        ways.stream().flatMap(Derivation::expressions).map(routes::of))
+                .flatMap(route -> route.from(Route.Contents.EVERYTHING).stream()));
+    }
+}
