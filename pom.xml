@@ -178,6 +178,59 @@
 
     <profiles>
         <profile>
+            <!-- Holds the tests that need no server to 80% of the branches of each package of rules. -->
+            <id>coverage</id>
+            <build>
+                <plugins>
+                    <plugin>
+                        <groupId>org.jacoco</groupId>
+                        <artifactId>jacoco-maven-plugin</artifactId>
+                        <version>0.8.14</version>
+                        <executions>
+                            <execution>
+                                <goals>
+                                    <goal>prepare-agent</goal>
+                                </goals>
+                                <configuration>
+                                    <propertyName>coverage.agent</propertyName>
+                                    <includes>io.trinokylin.*</includes>
+                                    <append>false</append>
+                                </configuration>
+                            </execution>
+                            <execution>
+                                <id>check</id>
+                                <goals>
+                                    <goal>report</goal>
+                                    <goal>check</goal>
+                                </goals>
+                                <phase>test</phase>
+                                <configuration>
+                                    <rules>
+                                        <rule>
+                                            <element>PACKAGE</element>
+                                            <includes>
+                                                <include>io.trinokylin.planner</include>
+                                                <include>io.trinokylin.plugin.match</include>
+                                                <include>io.trinokylin.plugin.buckets</include>
+                                                <include>io.trinokylin.plugin.freshness</include>
+                                                <include>io.trinokylin.builder.plan</include>
+                                            </includes>
+                                            <limits>
+                                                <limit>
+                                                    <counter>BRANCH</counter>
+                                                    <minimum>0.80</minimum>
+                                                </limit>
+                                            </limits>
+                                        </rule>
+                                    </rules>
+                                </configuration>
+                            </execution>
+                        </executions>
+                    </plugin>
+                </plugins>
+            </build>
+        </profile>
+        <profile>
             <!-- The formatter and Checkstyle on all code; Error Prone and NullAway on the source. bin/test turns it on. -->
             <id>checks</id>
             <build>

@@ -5,7 +5,7 @@
     <disallow pkg="io.trino.plugin.hive"/>
 
     <subpackage name="store">
-        <disallow pkg="io\.trinokylin\.store\.[a-z]+" regex="true" local-only="true"/>
+        <disallow class="io\.trinokylin\.store\.[a-z].*" regex="true" local-only="true"/>
         <subpackage name="time">
             <disallow pkg="io\.trinokylin\.store\.(measure|model|segment|task|log|job|db|report)" regex="true"/>
         </subpackage>
@@ -100,7 +100,7 @@
     </subpackage>
 
     <subpackage name="builder">
-        <disallow pkg="io\.trinokylin\.builder\.[a-z]+" regex="true" local-only="true"/>
+        <disallow class="io\.trinokylin\.builder\.[a-z].*" regex="true" local-only="true"/>
         <subpackage name="yaml">
             <disallow pkg="io\.trinokylin\.builder\.(settings|lattice|home|trino|demo|source|design|model|kylin|plan|job|recommend|workspace|console|cli)" regex="true"/>
         </subpackage>

@@ -14,6 +14,7 @@
 
     <properties>
         <install.skip>true</install.skip>
+        <jacoco.skip>true</jacoco.skip>
     </properties>
 
     <dependencies>

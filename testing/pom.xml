@@ -14,6 +14,7 @@
 
     <properties>
         <install.directory>${product.directory}/testing</install.directory>
+        <jacoco.skip>true</jacoco.skip>
     </properties>
 
     <dependencies>
@@ -40,6 +41,11 @@
                     <artifactId>*</artifactId>
                 </exclusion>
             </exclusions>
+        </dependency>
+        <dependency>
+            <groupId>org.junit.platform</groupId>
+            <artifactId>junit-platform-launcher</artifactId>
+            <scope>test</scope>
         </dependency>
         <dependency>
             <groupId>com.icegreen</groupId>

@@ -1,6 +1,7 @@
 package io.trinokylin.testing;
 
 import static java.util.Locale.ENGLISH;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
@@ -22,6 +23,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -56,7 +58,7 @@ class ConsoleApiTest {
 
     @Test
     void theManualHasEveryCall() throws IOException {
-        long calls = Stream.of(
+        List<String> calls = Stream.of(
                         AccountsApi.class,
                         TablesApi.class,
                         ModelsApi.class,
@@ -65,8 +67,34 @@ class ConsoleApiTest {
                         QueriesApi.class)
                 .flatMap(api -> Arrays.stream(api.getMethods()))
                 .filter(method -> method.isAnnotationPresent(RequiresRole.class))
-                .count();
-        assertThat(documentedCalls()).hasSize((int) calls);
+                .map(ConsoleApiTest::describe)
+                .toList();
+        assertThat(documentedCalls())
+                .map(call -> "%s %s %s"
+                        .formatted(
+                                call.group(1),
+                                call.group(2).replace("P/", "projects/*/").replaceAll("[A-Z]+", "*"),
+                                call.group(3).toUpperCase(ENGLISH)))
+                .containsExactlyInAnyOrderElementsOf(calls);
+    }
+
+    /** Returns a call's method, its path with * for each parameter, and its role. */
+    private static String describe(java.lang.reflect.Method call) {
+        String path = Stream.of(call.getDeclaringClass(), call)
+                .map(element -> element.getAnnotation(jakarta.ws.rs.Path.class))
+                .filter(Objects::nonNull)
+                .map(jakarta.ws.rs.Path::value)
+                .collect(joining("/"));
+        String verb = Arrays.stream(call.getAnnotations())
+                .map(annotation -> annotation.annotationType().getSimpleName())
+                .filter(name -> name.matches("[A-Z]+"))
+                .findFirst()
+                .orElseThrow();
+        return "%s %s %s"
+                .formatted(
+                        verb,
+                        path.replace("/api/v1/", "").replaceAll("\\{[^}]+}", "*"),
+                        call.getAnnotation(RequiresRole.class).value());
     }
 
     /** The calls name nothing that exists and have no body, so one that is let in changes nothing. */

@@ -50,7 +50,7 @@ class FreshnessTest {
     }
 
     @Test
-    void queriesThatShareACheckSeeEveryEarlierWrite() {
+    void concurrentQueriesSeeEveryEarlierWrite() {
         Fixture shop = built("shared_check");
         String total = "SELECT sum(amount) FROM sales";
         try (ExecutorService clients = Executors.newFixedThreadPool(8)) {

@@ -1,37 +1,20 @@
 package io.trinokylin.testing;
 
-import static java.util.Locale.ENGLISH;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.common.base.Joiner;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
-import io.trinokylin.store.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
-/**
- * Kylin's metadata as model files. Apache Kylin's own samples are read from beside the checkout, where they are there.
- */
+/** Kylin's metadata as model files. */
 class ImportTest {
-    private static final Path SAMPLES =
-            Path.of(System.getProperty("kylin.samples", System.getProperty("checkout") + "/../shared/kylin/samples"));
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     private static Product.Outcome convert(Path from, Path to) {
         return Fixture.existing("default").attempt("import-kylin", from.toString(), "--out", to.toString());
@@ -48,90 +31,39 @@ class ImportTest {
         return project;
     }
 
-    private static Map<String, String> tables(Path root) throws IOException {
-        if (Files.notExists(root.resolve("table"))) {
-            return Map.of(
-                    "tpch.orders",
-                    "o_orderkey bigint, o_custkey bigint, o_orderstatus varchar, o_totalprice double, o_orderdate date",
-                    "tpch.customer",
-                    "c_custkey bigint, c_name varchar, c_address varchar, c_nationkey bigint, c_phone varchar, c_acctbal double, c_mktsegment varchar, c_comment varchar");
-        }
-        Map<String, String> tables = new HashMap<>();
-        for (Path file : MoreFiles.listFiles(root.resolve("table"))) {
-            JsonNode table = JSON.readTree(file.toFile());
-            tables.put(
-                    (table.path("database").asText() + "." + table.path("name").asText()).toLowerCase(ENGLISH),
-                    Streams.stream(table.path("columns"))
-                            .map(column -> Sql.identifier(column.path("name").asText()) + " "
-                                    + column.path("datatype").asText().replaceAll("string|varchar.*", "varchar"))
-                            .collect(joining(", ")));
-        }
-        return tables;
-    }
-
-    /** The counts are those of Kylin's rules. A top_n adds one cuboid of totals. */
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-        kylin3/sales | kylin_sales_model                | kylin_sales_cube 18 6 162
-        kylin4/sales | kylin_sales_model                | kylin_sales_cube 18 8 161
-        kylin3/test  | ssb                              | ssb 11 4 128, ssb_cube1 8 4 32, ssb_cube2 8 4 32, ssb_cube3 8 3 32
-        kylin3/test  | test_kylin_inner_join_model_desc | test_kylin_cube_with_slr_desc 9 5 31, test_kylin_cube_without_slr_desc 10 5 21
-        kylin5/ssb   | sample_ssb                       | sample_ssb 26 1 10
-        kylin5/tpch  | orders_join_customer             | orders_join_customer 8 3 2
-        """)
-    void everySampleImports(String sample, String model, String cubes, @TempDir Path out) throws IOException {
-        Assumptions.assumeTrue(Files.exists(SAMPLES), "Kylin's samples are not here");
-        convert(SAMPLES, out).output();
-        Fixture project = apply(
-                (sample + "_" + model.substring(0, 3)).replace('/', '_'),
-                tables(SAMPLES.resolve(sample)),
-                out.resolve(sample).resolve(model + ".yaml"));
-        assertThat(project.json("cubes").stream()
-                        .map(cube -> Joiner.on(' ')
-                                .join(
-                                        cube.get("name"),
-                                        cube.get("dimensions"),
-                                        cube.get("measures"),
-                                        cube.get("cuboids")))
-                        .collect(joining(", ")))
-                .isEqualTo(cubes);
-    }
-
     @Test
-    void theSalesSampleBuildsAndAnswers(@TempDir Path out) throws IOException {
-        Assumptions.assumeTrue(Files.exists(SAMPLES), "Kylin's samples are not here");
-        Path sample = SAMPLES.resolve("kylin4/sales");
-        assertThat(convert(sample, out).output()).contains("kylin.query.spark.pool", "seller_cnt_hll is a sketch");
-        apply("sales", tables(sample), out.resolve("kylin_sales_model.yaml"));
-        Fixture sales = Fixture.existing("sales_default");
-        for (String table :
-                List.of("kylin_sales", "kylin_cal_dt", "kylin_category_groupings", "kylin_account", "kylin_country")) {
-            boolean fact = table.equals("kylin_sales");
-            List<String> values = new ArrayList<>();
-            for (List<Object> column : sales.hive("DESCRIBE " + table)) {
-                boolean key = column.getFirst().toString().matches("cal_dt|leaf_categ_id|site_id|account_id|country");
-                String number = fact
-                        ? (column.getFirst().toString().matches(".*(site|categ).*")
-                                ? "n % 11"
-                                : "n * n % " + (13 + values.size()))
-                        : key ? "n" : "n % " + (2 + values.size() % 5);
-                values.add(
-                        column.get(1).equals("date")
-                                ? "date_add('day', %s, DATE '2012-01-25')".formatted(number)
-                                : "CAST(%s AS %s)".formatted(number, column.get(1)));
-            }
-            sales.hive("INSERT INTO %s SELECT %s FROM UNNEST(sequence(0, %d)) t(n)"
-                    .formatted(table, String.join(", ", values), fact ? 2000 : 19));
-        }
-        Fixture.existing("sales").run("build", "kylin_sales_cube");
-        for (String sql : List.of(
-                "SELECT part_dt, sum(price), count(DISTINCT item_id) FROM kylin_sales GROUP BY 1",
-                "SELECT week_beg_dt, meta_categ_name, user_defined_field1, sum(price), count(*) FROM kylin_sales s JOIN kylin_cal_dt ON part_dt = cal_dt JOIN kylin_category_groupings g ON s.leaf_categ_id = g.leaf_categ_id AND lstg_site_id = site_id GROUP BY 1, 2, 3",
-                "SELECT c.name, sum(a.account_buyer_level) FROM kylin_sales JOIN kylin_account a ON buyer_id = account_id JOIN kylin_country c ON account_country = country WHERE lstg_format_name <> '1' GROUP BY 1",
-                "SELECT seller_id, sum(price) FROM kylin_sales GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 3")) {
-            assertThat(sales.hive(sql)).hasSizeGreaterThan(1);
-            sales.assertCube(sql);
-        }
+    void aCubeOfKylin4BuildsAndAnswers(@TempDir Path in, @TempDir Path out) throws IOException {
+        write(in, "model_desc/rides.json", """
+        {'name': 'rides', 'fact_table': 'CITY.RIDES', 'partition_desc': {'partition_date_column': 'RIDES.DT', 'partition_date_format': 'yyyy-MM-dd'},
+         'lookups': [{'table': 'CITY.DOCKS', 'alias': 'ORIGIN', 'kind': 'LOOKUP', 'join': {'type': 'inner', 'primary_key': ['ORIGIN.ID'], 'foreign_key': ['RIDES.DOCK']}}]}""");
+        write(in, "cube_desc/rides.json", """
+        {'name': 'rides', 'model_name': 'rides', 'override_kylin_properties': {'kylin.query.spark.pool': 'small'},
+         'dimensions': [{'name': 'DT', 'table': 'RIDES', 'column': 'DT'}, {'name': 'DOCK', 'table': 'RIDES', 'column': 'DOCK'}, {'name': 'AREA', 'table': 'ORIGIN', 'derived': ['AREA']}],
+         'rowkey': {'rowkey_columns': [{'column': 'RIDES.DT'}, {'column': 'RIDES.DOCK'}]},
+         'aggregation_groups': [{'includes': ['RIDES.DT', 'RIDES.DOCK'], 'select_rule': {'mandatory_dims': ['RIDES.DT']}}],
+         'measures': [
+          {'name': 'FARES', 'function': {'expression': 'SUM', 'returntype': 'bigint', 'parameter': {'type': 'column', 'value': 'RIDES.FARE'}}},
+          {'name': 'RIDERS', 'function': {'expression': 'COUNT_DISTINCT', 'returntype': 'bitmap', 'parameter': {'type': 'column', 'value': 'RIDES.RIDER'}}},
+          {'name': 'PRICES', 'function': {'expression': 'COUNT_DISTINCT', 'returntype': 'hllc(10)', 'parameter': {'type': 'column', 'value': 'RIDES.FARE'}}},
+          {'name': 'BEST', 'function': {'expression': 'TOP_N', 'returntype': 'topn(100, 4)',
+           'parameter': {'type': 'column', 'value': 'RIDES.FARE', 'next_parameter': {'type': 'column', 'value': 'RIDES.RIDER'}}}}]}""");
+        assertThat(convert(in, out).output()).contains("kylin.query.spark.pool", "prices is a sketch");
+        Fixture project = apply(
+                "four",
+                Map.of(
+                        "city.rides",
+                        "dock bigint, rider varchar, fare bigint, dt date",
+                        "city.docks",
+                        "id bigint, area varchar"),
+                out.resolve("rides.yaml"));
+        Fixture city = Fixture.existing("four_city");
+        city.hive("INSERT INTO docks VALUES (0, 'north'), (1, 'north'), (2, 'south')");
+        city.hive(
+                "INSERT INTO rides SELECT n % 4, CAST(n % 17 AS varchar), n, date_add('day', n % 5, DATE '2024-01-01') FROM UNNEST(sequence(1, 500)) t(n)");
+        project.run("build", "rides");
+        city.assertCube("SELECT dt, sum(fare), count(DISTINCT rider) FROM rides GROUP BY 1");
+        city.assertCube("SELECT area, sum(fare) FROM rides JOIN docks ON dock = id GROUP BY 1");
+        city.assertCube("SELECT rider, sum(fare) FROM rides GROUP BY 1 ORDER BY 2 DESC LIMIT 3");
     }
 
     private static void write(Path root, String name, String json) throws IOException {

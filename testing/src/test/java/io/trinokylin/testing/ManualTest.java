@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Splitter;
+import com.google.common.io.MoreFiles;
 import com.networknt.schema.InputFormat;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
@@ -52,6 +53,20 @@ class ManualTest {
                 .containsExactlyInAnyOrderElementsOf(keys);
         assertThat(Files.readString(DOCS.resolve("model-file.md")))
                 .contains(keys.stream().map(key -> "`" + key).toList());
+    }
+
+    @Test
+    void theSchemaHasEveryKeyOfEveryReader() throws IOException {
+        String schema = Files.readString(DOCS.resolve("model.schema.json"));
+        for (Path file :
+                MoreFiles.listFiles(DOCS.resolveSibling("cube-builder/src/main/java/io/trinokylin/builder/model"))) {
+            Pattern.compile("\\.fields\\((\\s*\"[^)]+)\\)")
+                    .matcher(Files.readString(file))
+                    .results()
+                    .flatMap(
+                            call -> Splitter.onPattern("\\W").omitEmptyStrings().splitToStream(call.group(1)))
+                    .forEach(key -> assertThat(schema).as(file.toString()).contains('"' + key + '"'));
+        }
     }
 
     @Test

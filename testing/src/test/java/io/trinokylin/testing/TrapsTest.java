@@ -53,6 +53,9 @@ class TrapsTest {
                         .as(shop.name + " " + mode)
                         .map(Object::toString)
                         .containsExactlyInAnyOrderElementsOf(rows);
+                if (fromCube) {
+                    shop.assertCube(sql);
+                }
             }
         }
     }

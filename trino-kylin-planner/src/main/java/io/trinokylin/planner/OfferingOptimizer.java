@@ -30,7 +30,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * an answered query's joins are never planned. The second comes once subqueries have become joins and filters have
  * moved down, but before anything is pushed into a connector. A refused offer leaves the plan as it was.
  */
-final class OfferingOptimizer implements PlanOptimizer {
+public final class OfferingOptimizer implements PlanOptimizer {
 
     private static final String FIRST_PUSHDOWN = "ApplyTableScanRedirection";
 
@@ -42,7 +42,7 @@ final class OfferingOptimizer implements PlanOptimizer {
     private final List<PlanOptimizer> beforePushdown;
     private final List<PlanOptimizer> fromPushdown;
 
-    OfferingOptimizer(
+    public OfferingOptimizer(
             PlannerContext plannerContext, SessionPropertyManager sessionProperties, List<PlanOptimizer> optimizers) {
         this.plannerContext = plannerContext;
         this.sessionProperties = sessionProperties;

@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.trino.sql.ExpressionFormatter;
+import io.trinokylin.builder.MutatedTextTest;
 import io.trinokylin.builder.model.Scope;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.model.TableName;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -53,5 +57,15 @@ class HiveSqlTest {
         assertThatThrownBy(() -> translate(hive))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(reason);
+    }
+
+    @Property(tries = 1000, seed = "1")
+    void mutatedTextGivesSqlOrAClearError(@ForAll Random random) {
+        MutatedTextTest.mutate(
+                random,
+                HiveSqlTest::translate,
+                "nvl(`order`, 0) == 1 && !isnull(s)",
+                "CAST(substr(s, 0, 4) AS INT) / 2L",
+                "s = \"it's\" OR dt >= '2012-01-01'");
     }
 }

@@ -3,7 +3,6 @@ package io.trinokylin.store.time;
 import static java.util.Locale.ENGLISH;
 
 import io.trinokylin.store.BadInputException;
-import io.trinokylin.store.model.TimeAxis;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Collection;
@@ -109,7 +108,7 @@ public record TimeFormat(String pattern) {
 
     /** Returns whether an integer or a text column of the given type can be in this format. */
     public boolean fits(String type) {
-        return TimeAxis.isInteger(type) ? numeric() : !epoch();
+        return type.matches("smallint|integer|bigint") ? numeric() : !epoch();
     }
 
     public boolean numeric() {
