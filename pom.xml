@@ -121,6 +121,9 @@
                     <properties>
                         <configurationParameters>
                             junit.jupiter.execution.timeout.default = 5m
+                            junit.jupiter.execution.parallel.enabled = true
+                            junit.jupiter.execution.parallel.config.strategy = fixed
+                            junit.jupiter.execution.parallel.config.fixed.parallelism = 3
                             jqwik.database =
                             jqwik.reporting.onlyFailures = true
                         </configurationParameters>

@@ -34,36 +34,39 @@
 
     <subpackage name="plugin">
         <subpackage name="base">
-            <disallow pkg="io\.trinokylin\.plugin\.(vector|expr|query|measure|function|storage|scan|read|source|catalog|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
+            <disallow pkg="io\.trinokylin\.plugin\.(vector|expr|query|measure|function|storage|scan|read|source|catalog|buckets|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
         </subpackage>
         <subpackage name="vector">
-            <disallow pkg="io\.trinokylin\.plugin\.(expr|query|measure|function|storage|scan|read|source|catalog|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
+            <disallow pkg="io\.trinokylin\.plugin\.(expr|query|measure|function|storage|scan|read|source|catalog|buckets|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
         </subpackage>
         <subpackage name="expr">
-            <disallow pkg="io\.trinokylin\.plugin\.(query|measure|function|storage|scan|read|source|catalog|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
+            <disallow pkg="io\.trinokylin\.plugin\.(query|measure|function|storage|scan|read|source|catalog|buckets|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
         </subpackage>
         <subpackage name="query">
-            <disallow pkg="io\.trinokylin\.plugin\.(measure|function|storage|scan|read|source|catalog|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
+            <disallow pkg="io\.trinokylin\.plugin\.(measure|function|storage|scan|read|source|catalog|buckets|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
         </subpackage>
         <subpackage name="measure">
-            <disallow pkg="io\.trinokylin\.plugin\.(function|storage|scan|read|source|catalog|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
+            <disallow pkg="io\.trinokylin\.plugin\.(function|storage|scan|read|source|catalog|buckets|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
         </subpackage>
         <subpackage name="function">
-            <disallow pkg="io\.trinokylin\.plugin\.(storage|scan|read|source|catalog|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
+            <disallow pkg="io\.trinokylin\.plugin\.(storage|scan|read|source|catalog|buckets|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
         </subpackage>
         <subpackage name="storage">
-            <disallow pkg="io\.trinokylin\.plugin\.(scan|read|source|catalog|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
+            <disallow pkg="io\.trinokylin\.plugin\.(scan|read|source|catalog|buckets|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
         </subpackage>
         <subpackage name="scan">
-            <disallow pkg="io\.trinokylin\.plugin\.(read|source|catalog|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
+            <disallow pkg="io\.trinokylin\.plugin\.(read|source|catalog|buckets|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
         </subpackage>
         <subpackage name="read">
-            <disallow pkg="io\.trinokylin\.plugin\.(source|catalog|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
+            <disallow pkg="io\.trinokylin\.plugin\.(source|catalog|buckets|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
         </subpackage>
         <subpackage name="source">
-            <disallow pkg="io\.trinokylin\.plugin\.(catalog|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
+            <disallow pkg="io\.trinokylin\.plugin\.(catalog|buckets|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
         </subpackage>
         <subpackage name="catalog">
+            <disallow pkg="io\.trinokylin\.plugin\.(buckets|match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
+        </subpackage>
+        <subpackage name="buckets">
             <disallow pkg="io\.trinokylin\.plugin\.(match|freshness|explain|build|planning|alone|pushdown|system|connector|hive)" regex="true"/>
         </subpackage>
         <subpackage name="match">

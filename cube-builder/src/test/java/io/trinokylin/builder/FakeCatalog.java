@@ -88,7 +88,7 @@ public final class FakeCatalog implements SourceCatalog {
     }
 
     @Override
-    public List<String> sample(TableName table, String column) {
-        return samples.getOrDefault(column, List.of());
+    public List<String> sample(TableName table, String sql, boolean ofPartitions) {
+        return samples.getOrDefault(sql.replace("\"", ""), List.of());
     }
 }

@@ -13,8 +13,10 @@ public sealed interface Reply {
      * @param singleSplit whether all of them come from one split
      * @param remainder scans to {@link Offer.Fetch}. Together they give the rows of one table that the answer leaves
      *     out
+     * @param dictionaries one scan for each {@link Functions#SKETCH} that counts values which do not fit in 64 bits, in
+     *     their order. Its columns are a value and the number that the sketch holds for it
      */
-    record Answer(boolean singleSplit, List<Integer> remainder) implements Reply {}
+    record Answer(boolean singleSplit, List<Integer> remainder, List<Integer> dictionaries) implements Reply {}
 
     /**
      * The handle must be dropped.
@@ -26,8 +28,8 @@ public sealed interface Reply {
     default String encode() {
         return switch (this) {
             case Answer answer ->
-                "answer " + answer.singleSplit() + " "
-                        + answer.remainder().stream().map(Object::toString).collect(joining(","));
+                "answer " + answer.singleSplit() + " " + encode(answer.remainder()) + ";"
+                        + encode(answer.dictionaries());
             case Refusal refusal -> "refusal " + refusal.partPossible() + " " + refusal.reason();
         };
     }
@@ -38,12 +40,21 @@ public sealed interface Reply {
             case "answer" ->
                 new Answer(
                         Boolean.parseBoolean(words[1]),
-                        Arrays.stream(words[2].split(","))
-                                .filter(scan -> !scan.isEmpty())
-                                .map(Integer::valueOf)
-                                .toList());
+                        numbers(words[2].split(";", -1)[0]),
+                        numbers(words[2].split(";", -1)[1]));
             case "refusal" -> new Refusal(Boolean.parseBoolean(words[1]), words[2]);
             default -> throw new IllegalArgumentException("Not a reply: " + text);
         };
+    }
+
+    private static String encode(List<Integer> numbers) {
+        return numbers.stream().map(Object::toString).collect(joining(","));
+    }
+
+    private static List<Integer> numbers(String text) {
+        return Arrays.stream(text.split(","))
+                .filter(number -> !number.isEmpty())
+                .map(Integer::valueOf)
+                .toList();
     }
 }

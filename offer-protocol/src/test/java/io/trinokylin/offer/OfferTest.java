@@ -21,8 +21,8 @@ class OfferTest {
             assertThat(Offer.parse(offer.encode())).contains(offer);
         }
         for (Reply reply : List.of(
-                new Reply.Answer(true, List.of()),
-                new Reply.Answer(false, List.of(3, 4)),
+                new Reply.Answer(true, List.of(), List.of()),
+                new Reply.Answer(false, List.of(3, 4), List.of()),
                 new Reply.Refusal(true, "it is stale"))) {
             assertThat(Reply.parse(reply.encode())).isEqualTo(reply);
         }

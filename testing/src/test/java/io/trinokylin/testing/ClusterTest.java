@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+@RunsBesideOthers
 class ClusterTest {
     @Test
     void buildsAndQueriesSpreadOverWorkers() throws IOException {

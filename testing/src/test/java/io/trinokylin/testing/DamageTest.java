@@ -23,10 +23,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A fault of the storage, or of one partition, costs no answer and no work that it need not. */
+@Isolated("It tells its files by what appears in the storage location")
 class DamageTest {
     private static final String TOTAL = "SELECT channel, sum(qty) FROM sales GROUP BY 1";
     private static final String JOINED =

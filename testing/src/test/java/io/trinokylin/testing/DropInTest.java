@@ -114,9 +114,6 @@ class DropInTest {
         assertThatThrownBy(() -> shop.with("extraCredentials", "kylin_task:guess")
                         .kylin(Mode.ADD_ON, "TABLE kylin_build.output"))
                 .hasMessageContaining("does not know");
-        assertThatThrownBy(() -> shop.with("sessionProperties", "kylin.cube_offer:groups")
-                        .kylin(Mode.STOCK, "SELECT qty FROM sales"))
-                .hasMessageContaining("belongs to the planner add-on");
     }
 
     @Test

@@ -108,6 +108,10 @@ final class Fixture {
         return query(mode, catalog, null, sql);
     }
 
+    List<List<Object>> withoutCubes(String sql) {
+        return query(Mode.ADD_ON, catalog, "off", sql);
+    }
+
     List<List<Object>> required(Mode mode, String sql) {
         return query(mode, catalog, "required", sql);
     }

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Large lookups and large roll-ups, on a server with a heap of 1.5 GB that ends at the first OutOfMemoryError. */
+@RunsBesideOthers
 class MemoryTest {
     private static OwnServer home;
 

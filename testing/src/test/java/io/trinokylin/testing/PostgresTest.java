@@ -19,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 
+@RunsBesideOthers
 class PostgresTest {
     private static final String TOTAL = "SELECT channel, sum(qty) FROM sales GROUP BY 1";
 

@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.trinokylin.builder.trino.Result;
 import io.trinokylin.testing.Fixture.Mode;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -54,15 +57,20 @@ class SafetyTest {
     }
 
     @Test
-    void aUserWhoSetsTheAddOnsPropertyGetsNoWrongRows() {
+    void aUserWhoSetsTheAddOnsPropertyGetsNoWrongRows() throws SQLException {
         Fixture shop = new Fixture("own_offer").shop();
         shop.apply(Fixture.shopModel() + "    table_indexes: [[channel]]\n");
         shop.run("build", "shop");
         shop.assertCubeInBothModes("SELECT DISTINCT channel FROM sales");
         String sql = "SELECT DISTINCT channel FROM sales";
-        assertThatThrownBy(() -> shop.with("sessionProperties", "kylin.cube_offer:2 rows")
-                        .kylin(Mode.STOCK, sql))
-                .hasMessageContaining("belongs to the planner add-on");
+        try (Connection connection = shop.connect(Mode.STOCK, "kylin");
+                Statement statement = connection.createStatement()) {
+            for (String offer : List.of("2 rows", "2 groups", "2 part")) {
+                statement.execute("SET SESSION kylin.cube_offer = '" + offer + "'");
+                assertThatThrownBy(() -> Result.of(statement, sql))
+                        .hasMessageContaining("belongs to the planner add-on");
+            }
+        }
 
         // This is what the add-on of release 0.1.0 sends.
         Fixture older = shop.with("sessionProperties", "kylin.cube_offer:groups");

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Servers that are not set up as {@code serve} sets them up. */
+@RunsBesideOthers
 class ServerOptionsTest {
     private static final String KEY = "0123456789abcdef0123456789abcdef";
 

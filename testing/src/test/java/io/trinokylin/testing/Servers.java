@@ -1,5 +1,7 @@
 package io.trinokylin.testing;
 
+import static java.util.Locale.ENGLISH;
+
 import io.trinokylin.builder.demo.NamedSql;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,11 +15,6 @@ import java.util.function.Function;
 final class Servers {
     static final Path PRODUCT = Path.of(System.getProperty("checkout"), "target/trino-kylin");
     static final Path HOME = Path.of("target/homes/shared").toAbsolutePath();
-    /**
-     * The tests' data is small, so the optimizing compiler would take more time than it saves. A soak runs long enough
-     * to need it.
-     */
-    static final String QUICK_START = System.getProperty("soak.seeds") == null ? "-XX:TieredStopAtLevel=1" : "";
 
     static final Postgres POSTGRES = new Postgres();
     static final Product.Server ADD_ON;
@@ -61,6 +58,11 @@ final class Servers {
         Files.writeString(
                 catalogs.resolve("impersonating.properties"),
                 kylin + "fs.hadoop.enabled=true\nhive.hdfs.impersonation.enabled=true");
+        for (String precision : List.of("microseconds", "nanoseconds")) {
+            Files.writeString(
+                    catalogs.resolve(precision + ".properties"),
+                    kylin + "hive.timestamp-precision=" + precision.toUpperCase(ENGLISH));
+        }
         Files.writeString(catalogs.resolve("standard.properties"), kylin + "hive.security=sql-standard");
         Files.writeString(
                 catalogs.resolve("misplaced.properties"), kylin.replace("local:///cubes", "local:///elsewhere"));
@@ -77,7 +79,7 @@ final class Servers {
                 StandardOpenOption.APPEND);
         Files.writeString(
                 home.resolve("etc/jvm.config"),
-                Files.readString(home.resolve("etc/jvm.config")).replace("-Xmx8G", "-Xmx3G\n" + QUICK_START));
+                Files.readString(home.resolve("etc/jvm.config")).replace("-Xmx8G", "-Xmx3G"));
         return product;
     }
 }

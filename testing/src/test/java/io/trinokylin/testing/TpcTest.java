@@ -17,7 +17,8 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 class TpcTest {
     @Test
     void tpch() {
-        assertThat(queriesOnCubes("tpch", 22, List.of("lineitem", "partsupp"))).hasSizeGreaterThanOrEqualTo(10);
+        assertThat(queriesOnCubes("tpch", 22, List.of("lineitem", "partsupp")))
+                .containsExactly(1, 3, 5, 6, 7, 8, 9, 10, 11, 12, 14, 15, 18, 19);
     }
 
     @Test
@@ -25,7 +26,7 @@ class TpcTest {
     @Timeout(value = 20, unit = TimeUnit.MINUTES)
     void tpcds() {
         assertThat(queriesOnCubes("tpcds", 99, List.of("store_sales", "catalog_sales", "web_sales")))
-                .isNotEmpty();
+                .hasSizeGreaterThanOrEqualTo(30);
     }
 
     /** Checks every query's rows, and returns the numbers of those whose plan reads a cube. */

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** A home that release 0.1.0 wrote, by format1/write.sh, opens whole. */
+@RunsBesideOthers
 class UpgradeTest {
     private static final String LATE = "SELECT sum(v) FROM old.late";
     private static final String SALES =

@@ -2,7 +2,9 @@ package io.trinokylin.planner;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Comparator.comparingInt;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import io.trino.sql.ir.Expression;
@@ -14,6 +16,7 @@ import io.trino.sql.planner.plan.PlanNode;
 import io.trino.sql.planner.plan.TableScanNode;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -80,7 +83,8 @@ final class AggregateFirst {
             Optional<PlanNode> plan = RefusedException.attempt(() -> {
                 AggregateFirst attempt = new AggregateFirst(planning, request, tables);
                 attempt.sort(request.relation().tree());
-                return attempt.plan(answer, rewrite);
+                return RefusedException.attempt(() -> attempt.plan(answer, rewrite, true))
+                        .orElseGet(() -> attempt.plan(answer, rewrite, false));
             });
             if (plan.isPresent()) {
                 return plan.get();
@@ -134,7 +138,12 @@ final class AggregateFirst {
         }
     }
 
-    private PlanNode plan(Function<AggregationRequest, PlanNode> answer, UnaryOperator<PlanNode> rewrite) {
+    /**
+     * Returns the plan, with either the expressions that the joins need or only their columns as keys. An expression
+     * may fail on a row that a later join drops, and the connector then refuses it.
+     */
+    private PlanNode plan(
+            Function<AggregationRequest, PlanNode> answer, UnaryOperator<PlanNode> rewrite, boolean computeKeys) {
         if (inside == null || outside.isEmpty()) {
             throw new RefusedException("there is no join to move");
         }
@@ -144,17 +153,31 @@ final class AggregateFirst {
         List<Expression> filters = request.relation().filters().stream()
                 .flatMap(filter -> IrUtils.extractConjuncts(filter).stream())
                 .toList();
-        List<Expression> later = filters.stream().filter(isInside.negate()).toList();
-        PartialAggregation stages = new PartialAggregation(planning, request, isInside);
-        // Only bare columns are keys: an expression might fail on a row that a later join drops.
-        Map<Symbol, Expression> keys = PartialAggregation.keysOf(SymbolsExtractor.extractUnique(Streams.concat(
+        ComputedKeys computed = new ComputedKeys(planning, computeKeys ? insideSymbols : Set.of());
+        List<Expression> later = filters.stream()
+                .filter(isInside.negate())
+                .map(computed::rewrite)
+                .toList();
+        Map<Symbol, Expression> finalKeys = Maps.toMap(
+                request.keys().keySet(),
+                key -> computed.rewrite(requireNonNull(request.keys().get(key))));
+        List<Step> steps = outside.stream()
+                .map(step -> new Step(
+                        step.relation(),
+                        step.on().map(on -> on.stream().map(computed::rewrite).toList())))
+                .toList();
+        RefusedException.unless(!computeKeys || !computed.keys().isEmpty(), "no key is computed");
+        PartialAggregation stages = new PartialAggregation(planning, request, isInside, false);
+
+        Map<Symbol, Expression> keys = new LinkedHashMap<>(computed.keys());
+        keys.putAll(PartialAggregation.keysOf(SymbolsExtractor.extractUnique(Streams.concat(
                                 later.stream(),
-                                request.keys().values().stream(),
+                                finalKeys.values().stream(),
                                 stages.carried().stream(),
-                                outside.stream().flatMap(step -> step.on().orElse(List.of()).stream()))
+                                steps.stream().flatMap(step -> step.on().orElse(List.of()).stream()))
                         .toList())
                 .stream()
-                .filter(insideSymbols::contains));
+                .filter(insideSymbols::contains)));
         // An aggregation without keys gives one row even for no input, and the join would count it.
         RefusedException.unless(!keys.isEmpty(), "the join needs no column of the fact table");
         PlanNode rows = answer.apply(new AggregationRequest(
@@ -162,13 +185,13 @@ final class AggregateFirst {
                 keys,
                 stages.partial()));
         Plans plans = new Plans(planning);
-        for (Step step : outside) {
+        for (Step step : steps) {
             rows = plans.join(
                     step.on().isPresent() ? JoinType.LEFT : JoinType.INNER,
                     rows,
                     plans.rows(step.relation(), rewrite),
                     step.on().orElse(List.of()));
         }
-        return stages.finish(plans.filter(rows, later), request.keys());
+        return stages.finish(plans.filter(rows, later), finalKeys);
     }
 }

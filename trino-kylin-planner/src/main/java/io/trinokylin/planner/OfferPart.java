@@ -2,10 +2,12 @@ package io.trinokylin.planner;
 
 import com.google.common.collect.BiMap;
 import com.google.common.collect.HashBiMap;
+import com.google.common.collect.Maps;
 import io.trino.metadata.TableHandle;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.predicate.TupleDomain;
+import io.trino.sql.ir.Constant;
 import io.trino.sql.ir.Expression;
 import io.trino.sql.planner.DomainTranslator;
 import io.trino.sql.planner.NodeAndMappings;
@@ -16,10 +18,12 @@ import io.trino.sql.planner.plan.PlanNode;
 import io.trino.sql.planner.plan.TableScanNode;
 import io.trinokylin.offer.Offer;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Lets a connector answer for a part of one table's rows, and aggregates the remainder as usual.
@@ -40,7 +44,17 @@ final class OfferPart {
         RefusedException.unless(
                 request.relation().scans().noneMatch(Relation.Scan::distinct),
                 "the remainder would have to be joined to a subquery of distinct rows");
-        PartialAggregation stages = new PartialAggregation(planning, request, _ -> true);
+        boolean countsDistinct = request.aggregates().values().stream()
+                .anyMatch(call ->
+                        call.distinct() || call.function().name().functionName().equals("approx_distinct"));
+        return countsDistinct
+                ? RefusedException.attempt(() -> make(planning, request, false))
+                        .orElseGet(() -> make(planning, request, true))
+                : make(planning, request, false);
+    }
+
+    private static PlanNode make(Planning planning, AggregationRequest request, boolean withBitmaps) {
+        PartialAggregation stages = new PartialAggregation(planning, request, _ -> true, withBitmaps);
         Map<Symbol, Expression> keys = new LinkedHashMap<>();
         Map<Symbol, Expression> finalKeys = new LinkedHashMap<>();
         request.keys().forEach((symbol, key) -> {
@@ -54,21 +68,41 @@ final class OfferPart {
         Answer answer = OfferCalls.make(planning.offering(new Offer.Part()), renamed);
 
         Plans plans = new Plans(planning);
-        List<NodeAndMappings> branches =
-                new ArrayList<>(List.of(new NodeAndMappings(answer.plan(), renamed.outputs())));
+        List<Symbol> outputs = Stream.concat(partial.outputs().stream(), stages.unnumbered().values().stream())
+                .toList();
+        Map<Symbol, Expression> answered =
+                new LinkedHashMap<>(Maps.toMap(renamed.outputs(), Symbol::toSymbolReference));
+        stages.unnumbered()
+                .values()
+                .forEach(key -> answered.put(planning.symbols().newSymbol(key), new Constant(key.type(), null)));
+        List<NodeAndMappings> branches = new ArrayList<>(
+                List.of(new NodeAndMappings(plans.project(answer.plan(), answered), List.copyOf(answered.keySet()))));
         if (!answer.reply().remainder().isEmpty()) {
-            PlanNode rest = plans.aggregate(
-                    plans.rows(
-                            request.relation(),
-                            leaf -> remainder(
-                                    planning,
-                                    (TableScanNode) leaf,
-                                    answer.reply().remainder())),
-                    keys,
-                    partial.aggregates());
-            branches.add(PlanCopier.copyPlan(rest, partial.outputs(), planning.symbols(), planning.ids()));
+            RefusedException.unless(
+                    answer.reply().dictionaries().size() == stages.unnumbered().size(),
+                    "the remainder's distinct values cannot be numbered");
+            PlanNode rows = plans.rows(
+                    request.relation(),
+                    leaf -> remainder(
+                            planning, (TableScanNode) leaf, answer.reply().remainder()));
+            Map<Symbol, Expression> restKeys = new LinkedHashMap<>(keys);
+            Map<Symbol, AggregationRequest.Aggregate> aggregates = new LinkedHashMap<>(partial.aggregates());
+            Iterator<Integer> dictionaries = answer.reply().dictionaries().iterator();
+            for (Map.Entry<Symbol, AggregationRequest.Aggregate> entry :
+                    partial.aggregates().entrySet()) {
+                Symbol unnumbered = stages.unnumbered().get(entry.getValue());
+                if (unnumbered != null) {
+                    DictionaryJoin join =
+                            DictionaryJoin.of(planning, request.relation(), dictionaries.next(), entry.getValue());
+                    rows = join.onto(rows);
+                    aggregates.put(entry.getKey(), join.sketchOfNumbers());
+                    restKeys.put(unnumbered, join.unnumberedValue());
+                }
+            }
+            branches.add(PlanCopier.copyPlan(
+                    plans.aggregate(rows, restKeys, aggregates), outputs, planning.symbols(), planning.ids()));
         }
-        return stages.finish(plans.union(partial.outputs(), branches), finalKeys);
+        return stages.finish(plans.union(outputs, branches), finalKeys);
     }
 
     /** Returns the rows of a scan that the answer leaves out. That is all of them for a lookup. */

@@ -6,18 +6,16 @@ import static io.trino.spi.type.RealType.REAL;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
 import com.google.common.collect.ImmutableBiMap;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.airlift.slice.Slices;
-import io.trino.metadata.ResolvedFunction;
 import io.trino.spi.function.OperatorType;
 import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.MapType;
+import io.trino.spi.type.TimeType;
 import io.trino.spi.type.TimeWithTimeZoneType;
 import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeUtils;
-import io.trino.sql.analyzer.TypeDescriptorProvider;
 import io.trino.sql.ir.Call;
 import io.trino.sql.ir.Coalesce;
 import io.trino.sql.ir.Constant;
@@ -46,6 +44,8 @@ final class PartialAggregation {
 
     private final Planning planning;
     private final Predicate<Expression> early;
+    private final boolean withBitmaps;
+    private final Map<Aggregate, Symbol> unnumbered = new LinkedHashMap<>();
     private final Map<Aggregate, Symbol> first = new LinkedHashMap<>();
     private final Map<Symbol, Aggregate> second = new LinkedHashMap<>();
     private final Map<Symbol, Expression> results = new LinkedHashMap<>();
@@ -55,8 +55,11 @@ final class PartialAggregation {
      * Refuses a request with an aggregate that has no exact partial form.
      *
      * @param early whether the first stage can compute an expression
+     * @param withBitmaps whether every distinct count goes through an exact bitmap, which for text takes a dictionary
      */
-    PartialAggregation(Planning planning, AggregationRequest request, Predicate<Expression> early) {
+    PartialAggregation(
+            Planning planning, AggregationRequest request, Predicate<Expression> early, boolean withBitmaps) {
+        this.withBitmaps = withBitmaps;
         this.planning = planning;
         this.early = early;
         request.keys().keySet().forEach(key -> results.put(key, key.toSymbolReference()));
@@ -65,6 +68,44 @@ final class PartialAggregation {
 
     Map<Symbol, Aggregate> partial() {
         return ImmutableBiMap.copyOf(first).inverse();
+    }
+
+    /**
+     * Returns the partial aggregates that need a dictionary. Each has a further key of the first stage, for the values
+     * that are not in it.
+     */
+    Map<Aggregate, Symbol> unnumbered() {
+        return unnumbered;
+    }
+
+    private static boolean fitsInBitmap(Type type) {
+        return type.getJavaType().isPrimitive()
+                && !(type instanceof TimestampWithTimeZoneType
+                        || type instanceof TimeWithTimeZoneType
+                        || type instanceof TimeType
+                        || type.getDisplayName().startsWith("interval"));
+    }
+
+    private Expression distinctCount(Aggregate call) {
+        Expression value = call.arguments().getFirst();
+        Aggregate bitmap = aggregate(
+                Functions.SKETCH,
+                List.of(value, new Constant(VARCHAR, Slices.utf8Slice("count")), DEFAULT_ERROR),
+                call.filter());
+        Expression count = new Coalesce(
+                scalar(Functions.SKETCH_COUNT, merge(Functions.SKETCH_MERGE, bitmap)), new Constant(BIGINT, 0L));
+        if (fitsInBitmap(value.type())) {
+            return count;
+        }
+        List<Expression> unknown = List.of(unnumbered
+                .computeIfAbsent(bitmap, _ -> planning.symbols().newSymbol("unnumbered", value.type()))
+                .toSymbolReference());
+        return new Call(
+                planning.metadata().resolveOperator(OperatorType.ADD, List.of(BIGINT, BIGINT)),
+                List.of(
+                        count,
+                        finalResult(
+                                new Aggregate(planning.resolve("count", unknown), unknown, true, Optional.empty()))));
     }
 
     /** Returns what the second stage aggregates by itself. The first must group by its columns. */
@@ -85,14 +126,13 @@ final class PartialAggregation {
         if (extreme && computable) {
             return merge(name, call);
         }
+        if (computable && withBitmaps && name.equals(call.distinct() ? "count" : "approx_distinct")) {
+            return distinctCount(call);
+        }
         if (computable
                 && (call.distinct()
                         ? name.equals("count")
-                                && call.arguments()
-                                        .getFirst()
-                                        .type()
-                                        .getJavaType()
-                                        .isPrimitive()
+                                && fitsInBitmap(call.arguments().getFirst().type())
                         : name.equals("approx_distinct"))) {
             return new Coalesce(
                     scalar(
@@ -146,7 +186,7 @@ final class PartialAggregation {
     }
 
     private Expression scalar(String function, Expression... arguments) {
-        return IrExpressions.call(resolve(function, List.of(arguments)), arguments);
+        return IrExpressions.call(planning.resolve(function, List.of(arguments)), arguments);
     }
 
     private Expression average(Aggregate call) {
@@ -183,13 +223,7 @@ final class PartialAggregation {
     }
 
     private Aggregate aggregate(String function, List<Expression> arguments, Optional<Expression> filter) {
-        return new Aggregate(resolve(function, arguments), arguments, false, filter);
-    }
-
-    private ResolvedFunction resolve(String function, List<Expression> arguments) {
-        return planning.metadata()
-                .resolveBuiltinFunction(
-                        function, TypeDescriptorProvider.fromTypes(Lists.transform(arguments, Expression::type)));
+        return new Aggregate(planning.resolve(function, arguments), arguments, false, filter);
     }
 
     private Expression cast(Expression value, Type type) {
@@ -210,7 +244,7 @@ final class PartialAggregation {
         return keys;
     }
 
-    private static boolean differWhenEqual(Type type) {
+    static boolean differWhenEqual(Type type) {
         return TypeUtils.typeHasNaN(type)
                 || type instanceof TimestampWithTimeZoneType
                 || type instanceof TimeWithTimeZoneType

@@ -1,11 +1,14 @@
 package io.trinokylin.planner;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import io.trino.Session;
 import io.trino.connector.CatalogHandle;
 import io.trino.metadata.Metadata;
+import io.trino.metadata.ResolvedFunction;
 import io.trino.metadata.TableHandle;
 import io.trino.sql.PlannerContext;
+import io.trino.sql.analyzer.TypeDescriptorProvider;
 import io.trino.sql.ir.Expression;
 import io.trino.sql.ir.Reference;
 import io.trino.sql.planner.PlanNodeIdAllocator;
@@ -16,6 +19,7 @@ import io.trino.sql.planner.iterative.rule.UnwrapCastInComparison;
 import io.trinokylin.offer.Offer;
 import io.trinokylin.offer.Protocol;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -54,6 +58,12 @@ record Planning(
                 symbols,
                 ids,
                 singleSplitAnswers);
+    }
+
+    ResolvedFunction resolve(String function, List<Expression> arguments) {
+        return metadata()
+                .resolveBuiltinFunction(
+                        function, TypeDescriptorProvider.fromTypes(Lists.transform(arguments, Expression::type)));
     }
 
     Metadata metadata() {

@@ -31,7 +31,7 @@ class OfferingOptimizerTest {
     private static final ScriptedConnector CONNECTOR = new ScriptedConnector(Protocol.VERSION);
     private static final PlanTester TRINO = PlanTester.create(
             TestingSession.testSessionBuilder().setCatalog("c").setSchema("s").build());
-    private static final Reply ANSWER = new Reply.Answer(false, List.of());
+    private static final Reply ANSWER = new Reply.Answer(false, List.of(), List.of());
     private static final Reply NO = new Reply.Refusal(false, "no");
 
     static {
@@ -91,6 +91,7 @@ class OfferingOptimizerTest {
             SELECT w, avg(v), sum(r) FROM fact LEFT JOIN other ON k = oid GROUP BY 1                   | fact [count, sum, sum] by 1; other
             SELECT name, min(w), count(DISTINCT g) FROM fact LEFT JOIN lookup ON k = id JOIN other ON v = oid GROUP BY 1 | fact+lookup [] by 3; other
             SELECT sum(v) FROM fact JOIN (VALUES 1, 2) t(x) ON k > x                                   | fact [sum] by 1
+            SELECT k % 2, sum(v) FROM fact LEFT JOIN other ON length(g) + k = oid GROUP BY 1          | fact [sum] by 2; other
             SELECT min(v, 2) FROM fact JOIN other ON k = oid                                           | fact; other
             SELECT approx_percentile(v, 2, 0.5) FROM fact JOIN other ON k = oid                        | fact; other
             SELECT approx_percentile(v, d) FROM fact JOIN other ON k = oid                             | fact; other
@@ -101,7 +102,7 @@ class OfferingOptimizerTest {
             SELECT approx_distinct(g, 0.1), count(DISTINCT v), approx_percentile(v, 0.5), avg(p) FROM fact JOIN other ON k = oid | fact [$sketch, $sketch, $sketch, count, sum] by 1; other
             SELECT sum(v * w) FROM fact JOIN other ON k = oid                                          | fact; other
             SELECT stddev(v) FROM fact JOIN other ON k = oid                                           | fact; other
-            SELECT sum(v) FROM fact JOIN other ON d = oid                                              | fact; other
+            SELECT sum(v) FROM fact JOIN other ON d > oid                                              | fact; other
             SELECT sum(v) FROM fact, other                                                             | fact; other
             SELECT sum(v) FROM older.s.fact                                                            | fact
             """)
@@ -140,8 +141,9 @@ class OfferingOptimizerTest {
 
     @Test
     void aRemainderIsReadFromTheScansThatTheReplyNames() {
-        BiFunction<Offer, String, Reply> stale = (offer, _) ->
-                offer instanceof Offer.Part ? new Reply.Answer(false, List.of(0, 1)) : new Reply.Refusal(true, "stale");
+        BiFunction<Offer, String, Reply> stale = (offer, _) -> offer instanceof Offer.Part
+                ? new Reply.Answer(false, List.of(0, 1), List.of())
+                : new Reply.Refusal(true, "stale");
         assertThat(scans("SELECT name, sum(v) FROM fact JOIN lookup ON v = id GROUP BY 1", stale))
                 .isEqualTo("fact remainder0; fact remainder1; fact+lookup [sum] by 1; lookup");
         assertThat(scans("SELECT stddev(v) FROM fact", stale)).isEqualTo("fact");
@@ -151,6 +153,17 @@ class OfferingOptimizerTest {
         assertThat(scans("SELECT sum(v) FROM fact", (offer, _) -> offer instanceof Offer.Part ? ANSWER : NO))
                 .as("The refusal rules out a part")
                 .isEqualTo("fact");
+    }
+
+    @Test
+    void aRemaindersTextIsNumberedByTheCubesDictionary() {
+        BiFunction<Offer, String, Reply> stale = (offer, _) -> offer instanceof Offer.Part
+                ? new Reply.Answer(false, List.of(0), List.of(ScriptedConnector.DICTIONARY))
+                : new Reply.Refusal(true, "stale");
+        assertThat(scans(
+                        "SELECT k, count(DISTINCT g) FILTER (WHERE v > 0), count(DISTINCT v) FROM fact GROUP BY 1",
+                        stale))
+                .isEqualTo("fact [$sketch, $sketch] by 1; fact remainder0; lookup dictionary");
     }
 
     @Test
@@ -178,7 +191,7 @@ class OfferingOptimizerTest {
             SELECT v FROM fact                                                          | false
             """)
     void anAnswerOfOneSplitSkipsTheOptimizers(String sql, boolean skips) {
-        assertThat(SingleSplitPlan.is(plan(sql, (_, _) -> new Reply.Answer(true, List.of()))))
+        assertThat(SingleSplitPlan.is(plan(sql, (_, _) -> new Reply.Answer(true, List.of(), List.of()))))
                 .isEqualTo(skips);
         assertThat(SingleSplitPlan.is(plan(sql, OfferingOptimizerTest::onlyGroups)))
                 .isFalse();

@@ -67,7 +67,7 @@ final class ScriptedConnector implements ConnectorFactory, Connector, ConnectorM
                             RealType.REAL,
                             "p",
                             DecimalType.createDecimalType(9, 2)),
-            "lookup", ImmutableMap.of("id", BIGINT, "name", VARCHAR),
+            "lookup", ImmutableMap.of("name", VARCHAR, "id", BIGINT),
             "other", ImmutableMap.of("oid", BIGINT, "w", BIGINT));
 
     record Table(String name, String role, Set<ColumnHandle> columns) implements ConnectorTableHandle {
@@ -76,6 +76,9 @@ final class ScriptedConnector implements ConnectorFactory, Connector, ConnectorM
         }
     }
 
+    /** The number of the scan that stands for a dictionary. */
+    static final int DICTIONARY = 9;
+
     record Column(String name, Type type) implements ColumnHandle {}
 
     private enum Transaction implements ConnectorTransactionHandle {
@@ -83,7 +86,7 @@ final class ScriptedConnector implements ConnectorFactory, Connector, ConnectorM
     }
 
     final List<String> declined = new ArrayList<>();
-    BiFunction<Offer, String, Reply> replies = (_, _) -> new Reply.Answer(false, List.of());
+    BiFunction<Offer, String, Reply> replies = (_, _) -> new Reply.Answer(false, List.of(), List.of());
     private final int version;
 
     ScriptedConnector(int version) {
@@ -199,6 +202,10 @@ final class ScriptedConnector implements ConnectorFactory, Connector, ConnectorM
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(
             ConnectorSession session, ConnectorTableHandle handle, Constraint constraint) {
         Table table = (Table) handle;
+        if (offer(session).equals(new Offer.Fetch(DICTIONARY))) {
+            return Optional.of(new ConstraintApplicationResult<>(
+                    new Table("lookup", "dictionary"), TupleDomain.all(), Constant.TRUE, false));
+        }
         if (offer(session) instanceof Offer.Fetch fetch && table.name().equals("fact")) {
             return Optional.of(new ConstraintApplicationResult<>(
                     new Table("fact", "remainder" + fetch.scan()),

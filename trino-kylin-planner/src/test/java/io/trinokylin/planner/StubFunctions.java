@@ -8,6 +8,7 @@ import io.trino.spi.function.AggregationFunction;
 import io.trino.spi.function.AggregationState;
 import io.trino.spi.function.BlockIndex;
 import io.trino.spi.function.BlockPosition;
+import io.trino.spi.function.CombineFunction;
 import io.trino.spi.function.InputFunction;
 import io.trino.spi.function.OutputFunction;
 import io.trino.spi.function.ScalarFunction;
@@ -31,6 +32,9 @@ public final class StubFunctions {
                 @SqlType("varchar") Slice function,
                 @SqlType("double") double error) {}
 
+        @CombineFunction
+        public static void combine(@AggregationState LongState state, @AggregationState LongState other) {}
+
         @OutputFunction("varbinary")
         public static void output(@AggregationState LongState state, BlockBuilder out) {}
     }
@@ -39,6 +43,9 @@ public final class StubFunctions {
     public static final class Merge {
         @InputFunction
         public static void input(@AggregationState LongState state, @SqlType("varbinary") Slice other) {}
+
+        @CombineFunction
+        public static void combine(@AggregationState LongState state, @AggregationState LongState other) {}
 
         @OutputFunction("varbinary")
         public static void output(@AggregationState LongState state, BlockBuilder out) {}

@@ -1,6 +1,9 @@
 package io.trinokylin.plugin;
 
+import static io.trino.spi.type.BigintType.BIGINT;
+
 import com.google.common.collect.Maps;
+import io.trino.Session;
 import io.trino.execution.querystats.PlanOptimizersStatsCollector;
 import io.trino.execution.warnings.WarningCollector;
 import io.trino.spi.connector.AggregateFunction;
@@ -24,6 +27,7 @@ import io.trino.spi.connector.JoinType;
 import io.trino.spi.connector.ProjectionApplicationResult;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.expression.ConnectorExpression;
+import io.trino.spi.predicate.NullableValue;
 import io.trino.spi.session.PropertyMetadata;
 import io.trino.spi.transaction.IsolationLevel;
 import io.trino.spi.type.TimeZoneKey;
@@ -37,18 +41,21 @@ import io.trinokylin.offer.Reply;
 import io.trinokylin.planner.OfferingOptimizer;
 import io.trinokylin.plugin.base.KylinSessionProperties;
 import io.trinokylin.plugin.base.TableNames;
+import io.trinokylin.plugin.buckets.Evaluation;
 import io.trinokylin.plugin.pushdown.Pushdown;
 import io.trinokylin.plugin.pushdown.StarPushdown;
 import io.trinokylin.plugin.query.Aggregation;
 import io.trinokylin.plugin.query.ResultShape;
 import io.trinokylin.plugin.query.StarHandle;
 import io.trinokylin.plugin.query.StarQuery;
+import io.trinokylin.plugin.scan.Evaluator;
 import io.trinokylin.plugin.source.Source;
 import io.trinokylin.store.model.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Turns SQL on the {@link FakeSource} into what the add-on offers, with Trino's planner in this process. */
 public final class Offers implements ConnectorFactory, Connector, ConnectorMetadata {
@@ -91,6 +98,26 @@ public final class Offers implements ConnectorFactory, Connector, ConnectorMetad
                 WarningCollector.NOOP,
                 PlanOptimizersStatsCollector.createPlanOptimizersStatsCollector()));
         return CONNECTOR.offered.getFirst();
+    }
+
+    /** Returns Trino's own evaluation, in a session with a time zone. */
+    public static Evaluation evaluation(String zone) {
+        Evaluator.Factory evaluators = new Evaluator.Factory(TRINO.getExpressionEvaluator(), null, null, null);
+        ConnectorSession session = Session.builder(TRINO.getDefaultSession())
+                .setTimeZoneKey(TimeZoneKey.getTimeZoneKey(zone))
+                .build()
+                .toConnectorSession();
+        return expression -> {
+            Function<NullableValue, Optional<NullableValue>> interpreter = evaluators.interpreter(session, expression);
+            return column -> {
+                Optional<NullableValue> result = interpreter.apply(expression
+                        .fields()
+                        .findFirst()
+                        .map(field -> new NullableValue(field.type(), column))
+                        .orElse(NullableValue.asNull(BIGINT)));
+                return result.isEmpty() ? Evaluation.FAILED : result.get().getValue();
+            };
+        };
     }
 
     private Pushdown pushdown(ConnectorSession session) {

@@ -3,6 +3,7 @@ package io.trinokylin.plugin;
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.trinokylin.plugin.catalog.BuiltCube;
 import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
@@ -10,6 +11,7 @@ import io.trinokylin.plugin.expr.ExpressionTrees;
 import io.trinokylin.plugin.expr.Restrictions;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.measure.MeasureFunction;
+import io.trinokylin.store.model.Bucketing;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Cuboid;
@@ -24,6 +26,7 @@ import io.trinokylin.store.model.TableName;
 import io.trinokylin.store.model.TimeAxis;
 import io.trinokylin.store.segment.Content;
 import io.trinokylin.store.segment.DataFile;
+import io.trinokylin.store.segment.Extent;
 import io.trinokylin.store.segment.LookupVersion;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.segment.SourceFile;
@@ -182,7 +185,15 @@ public final class TestCube {
                             version,
                             FakeSource.partitionOf(version),
                             new TimeSpan(Optional.of(new TimeRange(first, end)), false),
-                            new Content(1_000_000, Optional.empty()));
+                            new Content(
+                                    1_000_000,
+                                    Optional.empty(),
+                                    Maps.toMap(
+                                            List.of(column("sales", "ts").id()),
+                                            _ -> new Extent(
+                                                    TimeRange.toMillis(first) * 1000,
+                                                    TimeRange.toMillis(end) * 1000 - 1000,
+                                                    false))));
                 })
                 .toList();
         Map<String, LookupVersion> lookups = joins.stream()
@@ -200,7 +211,9 @@ public final class TestCube {
                 FakeSource.FINGERPRINT,
                 read,
                 lookups,
-                Map.of(),
+                Maps.toMap(
+                        Lists.transform(Bucketing.of(cube.cube()), Bucketing::summaryId),
+                        _ -> new StoredTable(List.of(), List.of(), List.of())),
                 Map.of(),
                 cube.cube().cuboids().stream()
                         .map(cuboid -> new StoredTable(
@@ -241,7 +254,11 @@ public final class TestCube {
                         List.of(),
                         filter,
                         Optional.of(new TimeAxis(
-                                column("sales", time), TimeFormat.EPOCH_MILLIS, Optional.empty(), Optional.empty())),
+                                column("sales", time),
+                                TimeFormat.EPOCH_MILLIS,
+                                Optional.empty(),
+                                Optional.empty(),
+                                Optional.empty())),
                         List.of(),
                         List.of(cube)),
                 cube,
@@ -250,6 +267,6 @@ public final class TestCube {
     }
 
     public BuiltCube build() {
-        return new BuiltCube(saved(), segments, List.of());
+        return new BuiltCube(saved(), segments, List.of(), Map.of());
     }
 }

@@ -1,8 +1,8 @@
 package io.trinokylin.builder.cli;
 
 import io.trinokylin.builder.settings.Setting;
+import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.job.JobRequest;
-import io.trinokylin.store.time.TimeRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,19 +26,21 @@ final class SegmentCommands {
         @Option(
                 names = "--from",
                 paramLabel = "TIME",
-                description = "The start, included: an ISO date or timestamp in the partition column's own time.")
+                description =
+                        "The start, included: a date or timestamp in the partition column's own time, or a value of that column.")
         private @Nullable String from;
 
         @Option(names = "--to", paramLabel = "TIME", description = "The end, not included.")
         private @Nullable String to;
 
         final int run(JobRequest.Action action, List<String> cuboids, Map<String, String> settings) {
+            SavedCube saved = workspace().cube(cube);
             return run(
-                    List.of(workspace().cube(cube)),
+                    List.of(saved),
                     new JobRequest(
                             action,
-                            Optional.ofNullable(from).map(TimeRange::parse),
-                            Optional.ofNullable(to).map(TimeRange::parse),
+                            Optional.ofNullable(from).map(saved.model()::parseTime),
+                            Optional.ofNullable(to).map(saved.model()::parseTime),
                             cuboids,
                             settings));
         }

@@ -11,8 +11,8 @@ import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.db.Store;
 import io.trinokylin.store.job.JobRequest;
 import io.trinokylin.store.log.LoggedQuery;
+import io.trinokylin.store.model.Model;
 import io.trinokylin.store.report.Reports;
-import io.trinokylin.store.time.TimeRange;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.PUT;
@@ -112,10 +112,11 @@ public record CubesApi(Store store, JobService jobs) {
     public List<Map<String, @Nullable Object>> submit(
             @PathParam("project") String project, @PathParam("cube") String name, @Nullable Order body) {
         Order order = Failures.required(body, "a body");
+        Model model = store.models().cube(project, name).model();
         JobRequest request = new JobRequest(
                 Failures.required(order.action(), "an action"),
-                order.from().map(TimeRange::parse),
-                order.to().map(TimeRange::parse),
+                order.from().map(model::parseTime),
+                order.to().map(model::parseTime),
                 order.cuboids().orElse(List.of()),
                 order.segmentSize()
                         .map(size -> Map.of(Setting.SEGMENT_SIZE.name(), Setting.SEGMENT_SIZE.check(size)))

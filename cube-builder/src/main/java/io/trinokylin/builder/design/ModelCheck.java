@@ -3,6 +3,7 @@ package io.trinokylin.builder.design;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingDouble;
 import static java.util.Locale.ENGLISH;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.FormatMethod;
@@ -14,17 +15,22 @@ import io.trinokylin.builder.source.DuplicateKeys;
 import io.trinokylin.builder.source.TableInfo;
 import io.trinokylin.builder.source.TrinoSources;
 import io.trinokylin.builder.trino.Trino;
+import io.trinokylin.store.model.Bucketing;
+import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Cuboid;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
+import io.trinokylin.store.model.ModelExpression;
 import io.trinokylin.store.model.NamedExpression;
-import io.trinokylin.store.model.TimeAxis;
 import io.trinokylin.store.task.Task;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 
 /** Holds a model against its data, and against the usual advice on designing cubes. */
 public final class ModelCheck {
@@ -99,8 +105,17 @@ public final class ModelCheck {
                     model.fact(),
                     String.join(", ", keys));
         }
-        model.time().map(TimeAxis::column).ifPresent(column -> {
-            if (!keys.contains(column.name())) {
+        model.time().ifPresent(axis -> {
+            Column column = axis.column();
+            List<Column> parts = axis.expression().map(ModelExpression::columns).orElse(List.of(column));
+            Set<String> giving = Stream.concat(
+                            axis.expression().map(ModelExpression::id).stream(),
+                            model.cubes().stream()
+                                    .flatMap(cube -> Bucketing.of(cube).stream())
+                                    .filter(bucketing -> parts.equals(List.of(bucketing.column())))
+                                    .map(bucketing -> bucketing.dimension().id()))
+                    .collect(toSet());
+            if (!keys.containsAll(Lists.transform(parts, Column::name))) {
                 add(
                         Finding.Kind.WARNING,
                         column.name(),
@@ -110,7 +125,8 @@ public final class ModelCheck {
             }
             model.cubes().stream()
                     .filter(cube -> cube.cuboids().stream()
-                            .noneMatch(cuboid -> cuboid.dimensions().contains(column.id())))
+                            .noneMatch(cuboid -> cuboid.dimensions().containsAll(Lists.transform(parts, Column::id))
+                                    || !Collections.disjoint(cuboid.dimensions(), giving)))
                     .forEach(cube -> add(
                             Finding.Kind.WARNING,
                             cube.name(),

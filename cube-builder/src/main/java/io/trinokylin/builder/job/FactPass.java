@@ -7,16 +7,19 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
+import io.trinokylin.builder.plan.Summaries;
 import io.trinokylin.builder.source.ListedFile;
 import io.trinokylin.builder.source.SourceState;
 import io.trinokylin.builder.source.TimeSql;
 import io.trinokylin.builder.source.TrinoSources;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.measure.StateKind;
+import io.trinokylin.store.model.Bucketing;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Cuboid;
 import io.trinokylin.store.model.Join;
@@ -47,26 +50,13 @@ record FactPass(Passes passes, SavedCube cube, SourceState source, Snapshots sna
      * What was read and written.
      *
      * @param cuboids in the order in which they were asked for
-     * @param joinKeys by join id
+     * @param summaries by their ids
      */
     record Read(
             List<SourceFile> files,
             List<StoredTable> cuboids,
-            Map<String, StoredTable> joinKeys,
+            Map<String, StoredTable> summaries,
             Map<String, Bounds> bounds) {}
-
-    /**
-     * Returns the joins for which a segment keeps its distinct foreign keys, which tell whether a change to the lookup
-     * concerns it.
-     */
-    static List<Join> tracked(Model model) {
-        return model.joins(join -> join.strategy() == Join.Strategy.SNAPSHOT);
-    }
-
-    static Output.Target keysOf(Join join) {
-        return new Output.Target(
-                Snapshots.stored(join.foreignKey().stream().distinct().toList()), List.of());
-    }
 
     /** Returns the layout of the fact columns that the cube uses. */
     SchemaFingerprint fingerprint() {
@@ -84,7 +74,8 @@ record FactPass(Passes passes, SavedCube cube, SourceState source, Snapshots sna
                         segment.range(),
                         files,
                         segment.fingerprint(),
-                        List.of())
+                        List.of(),
+                        Map.of())
                 .files();
     }
 
@@ -100,9 +91,19 @@ record FactPass(Passes passes, SavedCube cube, SourceState source, Snapshots sna
             List<ListedFile> files,
             SchemaFingerprint fingerprint,
             List<Cuboid> cuboids) {
+        return read(name, range, files, fingerprint, cuboids, Summaries.of(cube));
+    }
+
+    private Read read(
+            String name,
+            Optional<TimeRange> range,
+            List<ListedFile> files,
+            SchemaFingerprint fingerprint,
+            List<Cuboid> cuboids,
+            Map<String, Output.Target> summaries) {
         Model model = cube.model();
         List<Output.Target> wanted = cuboids.stream().map(cube::target).toList();
-        List<Join> tracked = cuboids.isEmpty() ? List.of() : tracked(model);
+
         // Top-N lists are exact only if they are cut after all their rows are in, so such a cube first stages its roots
         // uncut.
         boolean staged = wanted.stream().anyMatch(Output.Target::cutsLists);
@@ -112,18 +113,21 @@ record FactPass(Passes passes, SavedCube cube, SourceState source, Snapshots sna
                                 wanted.stream().noneMatch(other -> !other.equals(target) && other.covers(target)))
                         .toList()
                 : wanted;
-        List<Output.Target> targets = Stream.concat(
-                        first.stream(), tracked.stream().map(FactPass::keysOf))
-                .toList();
+        List<Output.Target> targets =
+                Stream.concat(first.stream(), summaries.values().stream()).toList();
         List<Column> checksummed = factColumns().stream()
                 .filter(column -> fingerprint.columns().containsKey(column.name()))
                 .sorted(comparing(Column::name))
                 .toList();
         FlatTable flat = flatten(range, files, targets);
-        checksummed.forEach(column -> flat.select(column.expression()));
+        List<Column> times = Bucketing.of(cube.cube()).stream()
+                .map(Bucketing::column)
+                .distinct()
+                .toList();
+        Iterables.concat(checksummed, times).forEach(column -> flat.select(column.expression()));
 
-        Written written =
-                passes.run(name, directory -> flat.writing(directory, checksummed, staged, targets), flat.sql(), _ -> {
+        Written written = passes.run(
+                name, directory -> flat.writing(directory, checksummed, times, staged, targets), flat.sql(), _ -> {
                     TrinoSources sources = new TrinoSources(passes.trino());
                     sources.checkUnchanged(model.fact(), fingerprint, files);
                     model.joins(join -> !join.snapshotted())
@@ -157,7 +161,7 @@ record FactPass(Passes passes, SavedCube cube, SourceState source, Snapshots sna
                 wanted.stream()
                         .map(target -> requireNonNull(tables.get(target)))
                         .toList(),
-                tracked.stream().collect(toImmutableMap(Join::id, join -> settled.apply(keysOf(join)))),
+                Maps.toMap(summaries.keySet(), id -> settled.apply(requireNonNull(summaries.get(id)))),
                 written.bounds());
     }
 
@@ -235,7 +239,7 @@ record FactPass(Passes passes, SavedCube cube, SourceState source, Snapshots sna
                 fingerprint(),
                 read.files(),
                 cube.model().joins().stream().collect(toImmutableMap(Join::id, snapshots::current)),
-                read.joinKeys(),
+                read.summaries(),
                 read.bounds(),
                 read.cuboids(),
                 excluded(cuboids));

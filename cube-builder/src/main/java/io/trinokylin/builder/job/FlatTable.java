@@ -123,12 +123,20 @@ final class FlatTable {
         return task;
     }
 
-    Task writing(String directory, List<Column> checksummed, boolean staged, List<Output.Target> targets) {
+    Task writing(
+            String directory,
+            List<Column> checksummed,
+            List<Column> withExtent,
+            boolean staged,
+            List<Output.Target> targets) {
         return task.writing(new Output(
                 directory,
                 List.copyOf(selected.keySet()),
                 snapshots,
-                Optional.of(new Output.Tally(fileColumns, Lists.transform(checksummed, Column::id))),
+                Optional.of(new Output.Tally(
+                        fileColumns,
+                        Lists.transform(checksummed, Column::id),
+                        Lists.transform(withExtent, Column::id))),
                 false,
                 staged,
                 targets,

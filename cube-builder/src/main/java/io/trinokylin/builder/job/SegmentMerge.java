@@ -1,6 +1,5 @@
 package io.trinokylin.builder.job;
 
-import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
@@ -9,12 +8,14 @@ import com.google.common.collect.Maps;
 import io.trinokylin.builder.plan.Action;
 import io.trinokylin.builder.plan.Drift;
 import io.trinokylin.builder.plan.Merges;
+import io.trinokylin.builder.plan.Summaries;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.segment.Bounds;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.segment.StoredTable;
 import io.trinokylin.store.task.Output;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -38,17 +39,21 @@ final class SegmentMerge {
                                 .orElseThrow()));
         Map<Output.Target, StoredTable> tables =
                 passes.derive(step, targets, target -> requireNonNull(rows.get(target)), "true");
-        Map<String, StoredTable> keys = FactPass.tracked(cube.model()).stream()
-                .collect(toImmutableMap(
-                        Join::id,
-                        join -> passes.settle(
+        Map<String, StoredTable> summaries = new HashMap<>();
+        Summaries.of(cube).forEach((id, target) -> {
+            if (segments.stream().allMatch(segment -> segment.summaries().containsKey(id))) {
+                summaries.put(
+                        id,
+                        passes.settle(
                                 step,
-                                FactPass.keysOf(join),
+                                target,
                                 concat(
                                         segments,
                                         segment -> requireNonNull(
-                                                segment.joinKeys().get(join.id()))),
-                                1)));
+                                                segment.summaries().get(id))),
+                                1));
+            }
+        });
 
         return Segment.of(
                 merge.range(),
@@ -56,7 +61,7 @@ final class SegmentMerge {
                 Merges.files(segments),
                 ImmutableMap.copyOf(Maps.filterKeys(
                         first.lookups(), Lists.transform(cube.model().joins(), Join::id)::contains)),
-                keys,
+                summaries,
                 segments.stream().map(Segment::bounds).reduce(Bounds::span).orElseThrow(),
                 targets.stream()
                         .map(target -> requireNonNull(tables.get(target)))

@@ -8,6 +8,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import io.trinokylin.builder.plan.Drift;
+import io.trinokylin.builder.plan.Summaries;
 import io.trinokylin.builder.plan.UpdatePlan;
 import io.trinokylin.builder.plan.UpdatePlanner;
 import io.trinokylin.builder.source.ListedFile;
@@ -88,7 +89,7 @@ final class SegmentUpdate {
         return finish(
                 facts.fingerprint(),
                 read.files(),
-                read.joinKeys(),
+                read.summaries(),
                 ImmutableMap.<String, Bounds>builder()
                         .putAll(segment.bounds())
                         .putAll(read.bounds())
@@ -110,7 +111,7 @@ final class SegmentUpdate {
 
     private Segment append(List<SourceFile> files, Map<Output.Target, StoredTable> tables, List<ListedFile> unread) {
         if (unread.isEmpty()) {
-            return finish(segment.fingerprint(), files, segment.joinKeys(), segment.bounds(), tables, false);
+            return finish(segment.fingerprint(), files, segment.summaries(), segment.bounds(), tables, false);
         }
         FactPass.Read read = facts.read(
                 "Append %d files to segment %s".formatted(unread.size(), segment.name()),
@@ -131,16 +132,17 @@ final class SegmentUpdate {
                                         target,
                                         requireNonNull(tables.get(target)).plus(added),
                                         MOST_FILES)));
-        Map<String, StoredTable> keys = FactPass.tracked(cube.model()).stream()
-                .collect(toImmutableMap(
-                        Join::id,
-                        join -> facts.passes()
+        Map<String, StoredTable> keys = new HashMap<>();
+        Maps.filterKeys(Summaries.of(cube), segment.summaries()::containsKey)
+                .forEach((id, target) -> keys.put(
+                        id,
+                        facts.passes()
                                 .settle(
                                         step,
-                                        FactPass.keysOf(join),
-                                        requireNonNull(segment.joinKeys().get(join.id()))
+                                        target,
+                                        requireNonNull(segment.summaries().get(id))
                                                 .plus(requireNonNull(
-                                                        read.joinKeys().get(join.id()))),
+                                                        read.summaries().get(id))),
                                         MOST_FILES)));
         return finish(
                 segment.fingerprint(),
@@ -202,7 +204,7 @@ final class SegmentUpdate {
                 fingerprint,
                 files,
                 lookups,
-                ImmutableMap.copyOf(Maps.filterKeys(keys, lookups::containsKey)),
+                ImmutableMap.copyOf(Maps.filterKeys(keys, Summaries.of(cube)::containsKey)),
                 ImmutableMap.copyOf(Maps.filterKeys(bounds, dimensions::contains)),
                 targets.stream()
                         .map(target -> requireNonNull(tables.get(target)))

@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.Lists;
 import io.trinokylin.builder.FailedException;
 import io.trinokylin.builder.plan.Drift;
+import io.trinokylin.builder.plan.Summaries;
 import io.trinokylin.builder.source.DuplicateKeys;
 import io.trinokylin.builder.source.ListedFile;
 import io.trinokylin.builder.source.SourceState;
@@ -158,7 +159,7 @@ final class Snapshots {
                 new Task.Input(
                         stored(compared), List.of(), current(join).snapshot().files()),
                 "keys",
-                FactPass.keysOf(join).in(requireNonNull(segment.joinKeys().get(join.id())))));
+                Summaries.keysOf(join).in(requireNonNull(segment.summaries().get(join.id())))));
         // EXCEPT takes the two zeros of floating point as one, so their signs are compared too.
         String columns = compared.stream()
                 .map(column -> Sql.identifier(column.id())

@@ -1,17 +1,20 @@
 package io.trinokylin.builder.model;
 
+import static java.util.Locale.ENGLISH;
 import static java.util.stream.Collectors.joining;
 
+import io.trino.sql.ExpressionFormatter;
 import io.trinokylin.builder.source.SourceCatalog;
+import io.trinokylin.builder.source.TimeSql;
 import io.trinokylin.builder.yaml.YamlValue;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.model.Column;
+import io.trinokylin.store.model.ModelExpression;
 import io.trinokylin.store.model.TableName;
 import io.trinokylin.store.model.TimeAxis;
 import io.trinokylin.store.time.TimeFormat;
 import io.trinokylin.store.time.TimeRange;
 import io.trinokylin.store.time.Unit;
-import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -24,24 +27,63 @@ record PartitionReader(SourceCatalog catalog, Scope scope, TableName fact) {
         YamlValue columnValue = field.apply("column").required("order_date");
         YamlValue formatValue = field.apply("format");
         Optional<TimeFormat> written = formatValue.as(TimeFormat::parse);
-        Optional<LocalDateTime> start = field.apply("start").as(TimeRange::parse);
-        return Scope.read(columnValue, this::factColumn)
+        Optional<TimeAxis> axis = Scope.read(columnValue, this::axisOf)
                 .filter(_ -> written.isPresent() || !formatValue.present())
-                .flatMap(column -> (formatValue.present() ? formatValue : columnValue)
-                        .attempt(() -> new TimeAxis(column, format(column, written), Optional.empty(), start)))
-                .flatMap(axis -> field.apply("time_column").present()
-                        ? Scope.read(
-                                field.apply("time_column"),
-                                name -> withTimeOfDay(
-                                        axis,
-                                        factColumn(name),
-                                        field.apply("time_format").text()))
-                        : Optional.of(axis))
-                .map(axis -> {
-                    start.ifPresent(time ->
-                            field.apply("start").attempt(() -> axis.check(new TimeRange(time, TimeRange.ALL.end()))));
-                    return axis;
-                });
+                .flatMap(bare -> (formatValue.present() ? formatValue : columnValue)
+                        .attempt(() -> new TimeAxis(
+                                bare.column(),
+                                format(bare, written),
+                                Optional.empty(),
+                                Optional.empty(),
+                                bare.expression())));
+        if (axis.isPresent() && field.apply("time_column").present()) {
+            TimeAxis days = axis.get();
+            axis = Scope.read(
+                    field.apply("time_column"),
+                    name -> withTimeOfDay(
+                            days,
+                            checked(factColumn(name)),
+                            field.apply("time_format").text()));
+        }
+        return axis.map(found -> found.withStart(field.apply("start")
+                .as(text -> found.check(new TimeRange(found.parse(text), TimeRange.ALL.end()))
+                        .start())));
+    }
+
+    /**
+     * Returns the axis of a column or an expression, with no format yet. A timestamp with a zone is cut by its time in
+     * UTC.
+     */
+    private TimeAxis axisOf(String text) {
+        ModelExpression expression;
+        try {
+            expression = factColumn(text).expression();
+        } catch (BadInputException notAColumn) {
+            expression = scope.expression(scope.parseNameOrSql(text));
+            if (expression.asColumn().isPresent()
+                    || !expression.columns().stream().allMatch(Column::ofFact)) {
+                throw new BadInputException(
+                        "%s is not in the fact table %s. Name one of its columns, or an expression of them"
+                                .formatted(text, fact));
+            }
+        }
+        if (expression.type().matches("timestamp.* with time zone")) {
+            expression = scope.expression(scope.parseNameOrSql("CAST(at_timezone(%s, 'UTC') AS timestamp(12))"
+                    .formatted(ExpressionFormatter.formatExpression(scope.parseNameOrSql(text)))));
+        }
+        Column column = expression
+                .asColumn()
+                .orElse(new Column(
+                        expression.columns().getFirst().alias(),
+                        text.strip().toLowerCase(ENGLISH),
+                        expression.type(),
+                        ""));
+        return new TimeAxis(
+                checked(column),
+                TimeFormat.EPOCH_MILLIS,
+                Optional.empty(),
+                Optional.empty(),
+                Optional.of(expression).filter(computed -> computed.asColumn().isEmpty()));
     }
 
     private Column factColumn(String name) {
@@ -50,6 +92,10 @@ record PartitionReader(SourceCatalog catalog, Scope scope, TableName fact) {
             throw new BadInputException(
                     "%s is not in the fact table %s. Name one of its columns".formatted(column.qualifiedName(), fact));
         }
+        return column;
+    }
+
+    private static Column checked(Column column) {
         if (!TimeAxis.isTemporal(column.type())
                 && !TimeAxis.isInteger(column.type())
                 && !TimeAxis.isText(column.type())) {
@@ -59,7 +105,8 @@ record PartitionReader(SourceCatalog catalog, Scope scope, TableName fact) {
         return column;
     }
 
-    private TimeFormat format(Column column, Optional<TimeFormat> written) {
+    private TimeFormat format(TimeAxis axis, Optional<TimeFormat> written) {
+        Column column = axis.column();
         if (TimeAxis.isTemporal(column.type())) {
             return TimeFormat.EPOCH_MILLIS;
         }
@@ -68,14 +115,23 @@ record PartitionReader(SourceCatalog catalog, Scope scope, TableName fact) {
             throw new BadInputException("A column of type %s cannot have the format %s"
                     .formatted(column.type(), written.get().pattern()));
         }
-        List<String> samples =
-                catalog.sample(fact, column.name()).stream().sorted().toList();
+        boolean ofPartitions = catalog.describe(fact).isPartitionedBy(axis);
+        List<String> samples = catalog.sample(fact, TimeSql.onSource(axis).value(), ofPartitions).stream()
+                .sorted()
+                .toList();
+        // A table may have any number of partitions that are not dates. In other columns, most values must be times.
+        Predicate<TimeFormat> plausible =
+                format -> format.countTimes(samples) > (ofPartitions ? 0 : samples.size() / 2);
+        List<TimeFormat> detected = TimeFormat.detect(samples).stream()
+                .filter(fitsType.and(plausible))
+                .toList();
         if (written.isPresent()
-                && (samples.isEmpty() || written.get().epoch() || written.get().readsMost(samples))) {
+                && (samples.isEmpty()
+                        || written.get().epoch()
+                        || plausible.test(written.get())
+                        || (ofPartitions && detected.isEmpty()))) {
             return written.get();
         }
-        List<TimeFormat> detected =
-                TimeFormat.detect(samples).stream().filter(fitsType).toList();
         if (written.isEmpty() && detected.size() == 1) {
             return detected.getFirst();
         }
@@ -108,6 +164,10 @@ record PartitionReader(SourceCatalog catalog, Scope scope, TableName fact) {
                             .formatted(pattern));
         }
         return new TimeAxis(
-                axis.column(), axis.format(), Optional.of(new TimeAxis.TimeOfDay(column, pattern)), axis.start());
+                axis.column(),
+                axis.format(),
+                Optional.of(new TimeAxis.TimeOfDay(column, pattern)),
+                axis.start(),
+                axis.expression());
     }
 }

@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import io.trinokylin.builder.source.ListedFile;
 import io.trinokylin.builder.source.SourceState;
 import io.trinokylin.store.db.SavedCube;
+import io.trinokylin.store.model.Bucketing;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Cuboid;
 import io.trinokylin.store.model.Join;
@@ -26,9 +27,15 @@ import java.util.Set;
  * @param gone files that it has read and that are no longer there
  * @param lookups joins whose snapshot is not the current one
  * @param missing wanted cuboids that it does not have as they are now defined
+ * @param buckets whether it lacks the table of a dimension's time buckets
  */
 public record Drift(
-        boolean fingerprint, List<ListedFile> added, List<SourceFile> gone, List<Join> lookups, List<Cuboid> missing) {
+        boolean fingerprint,
+        List<ListedFile> added,
+        List<SourceFile> gone,
+        List<Join> lookups,
+        List<Cuboid> missing,
+        boolean buckets) {
     public static Drift of(SavedCube cube, Segment segment, SourceState source, List<Cuboid> wanted) {
         Set<String> read = segment.files().stream().map(SourceFile::version).collect(toSet());
         return new Drift(
@@ -48,7 +55,10 @@ public record Drift(
                         .toList(),
                 wanted.stream()
                         .filter(cuboid -> find(segment, cube.target(cuboid)).isEmpty())
-                        .toList());
+                        .toList(),
+                !Bucketing.of(cube.cube()).stream()
+                                .allMatch(bucketing -> segment.summaries().containsKey(bucketing.summaryId()))
+                        && !AsBuilt.wouldChange(cube, segment, source));
     }
 
     public static boolean isCurrent(LookupVersion built, SourceState.Table table) {
@@ -88,6 +98,8 @@ public record Drift(
         lookups.forEach(join -> parts.add("lookup " + join.alias() + " changed"));
         if (!missing.isEmpty()) {
             parts.add(missing.size() + " cuboids to build");
+        } else if (buckets) {
+            parts.add("its time buckets are not recorded");
         }
         return String.join("; ", parts);
     }

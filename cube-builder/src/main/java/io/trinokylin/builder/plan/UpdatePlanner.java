@@ -66,13 +66,14 @@ public record UpdatePlanner(
                 .toList();
         boolean sameFiles = !drift.filesChanged()
                 && segment.files().stream().allMatch(file -> source.spans().containsKey(file.version()));
+        boolean readsAllFiles = !underivable.isEmpty() || drift.buckets();
         if (drift.fingerprint()
                 || underivable.size() == cuboids.size()
-                || (!sameFiles && !underivable.isEmpty())
+                || (!sameFiles && readsAllFiles)
                 || drift.lookups().stream().anyMatch(affects)) {
             return new UpdatePlan.Rebuild();
         }
-        return underivable.isEmpty() ? followFiles(drift) : new UpdatePlan.AddCuboids(underivable);
+        return readsAllFiles ? new UpdatePlan.AddCuboids(underivable) : followFiles(drift);
     }
 
     private UpdatePlan followFiles(Drift drift) {

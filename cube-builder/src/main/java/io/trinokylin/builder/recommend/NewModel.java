@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableMap;
 import io.trinokylin.builder.model.Names;
 import io.trinokylin.builder.source.SourceCatalog;
 import io.trinokylin.builder.source.TableInfo;
+import io.trinokylin.store.Sql;
 import io.trinokylin.store.log.QueryRequirements;
 import io.trinokylin.store.model.TimeAxis;
 import io.trinokylin.store.time.TimeFormat;
@@ -47,9 +48,10 @@ final class NewModel {
                 return Map.of("column", column);
             }
             if (fact.isPartitionKey(column) && (TimeAxis.isInteger(type) || TimeAxis.isText(type))) {
-                List<TimeFormat> formats = TimeFormat.detect(catalog.sample(fact.name(), column)).stream()
-                        .filter(format -> format.fits(type))
-                        .toList();
+                List<TimeFormat> formats =
+                        TimeFormat.detect(catalog.sample(fact.name(), Sql.identifier(column), true)).stream()
+                                .filter(format -> format.fits(type))
+                                .toList();
                 if (!formats.isEmpty()) {
                     return ImmutableMap.of(
                             "column", column, "format", formats.getFirst().pattern());

@@ -8,6 +8,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import io.trinokylin.builder.design.Estimates;
 import io.trinokylin.builder.model.ModelService;
+import io.trinokylin.builder.yaml.Problems;
 import io.trinokylin.builder.yaml.YamlWriter;
 import io.trinokylin.store.log.QueryRequirements;
 import io.trinokylin.store.measure.MeasureFunction;
@@ -69,7 +70,7 @@ final class Probe {
                 dimensionNames.entrySet().stream()
                         .map(entry -> Map.of("name", entry.getValue(), "expression", entry.getKey()))
                         .toList());
-        this.model = models.check("", YamlWriter.write(List.of(), draft.file(stars, List.of(cube))))
+        this.model = models.check(Problems.GENERATED, YamlWriter.write(List.of(), draft.file(stars, List.of(cube))))
                 .model();
     }
 

@@ -27,6 +27,10 @@ public interface SourceCatalog {
     /** Returns the form in which the connector is offered an expression over the columns' qualified names. */
     ExpressionTree capture(String sql, List<Column> columns);
 
-    /** Returns a few of a column's values, as text. */
-    List<String> sample(TableName table, String column);
+    /**
+     * Returns a few values of SQL over a table's columns, as text.
+     *
+     * @param ofPartitions whether it reads only partition keys, so that no file need be opened
+     */
+    List<String> sample(TableName table, String sql, boolean ofPartitions);
 }

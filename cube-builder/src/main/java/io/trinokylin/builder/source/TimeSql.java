@@ -2,6 +2,7 @@ package io.trinokylin.builder.source;
 
 import static java.util.Locale.ENGLISH;
 
+import com.google.common.collect.Maps;
 import io.trinokylin.store.Sql;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.TimeAxis;
@@ -10,11 +11,17 @@ import io.trinokylin.store.time.TimeRange;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Writes SQL about the rows' places on a time axis. */
 public record TimeSql(TimeAxis axis, Function<Column, String> reference) {
+    /** A string or a quoted name. Matching both keeps a name inside a string from being taken for a column. */
+    private static final Pattern QUOTED = Pattern.compile("(?:'[^']*+')++|(?:\"[^\"]*+\")++");
+
     /** Returns the SQL for the columns of the fact table itself. */
     public static TimeSql onSource(TimeAxis axis) {
         return new TimeSql(axis, column -> Sql.identifier(column.name()));
@@ -25,9 +32,24 @@ public record TimeSql(TimeAxis axis, Function<Column, String> reference) {
         return new TimeSql(axis, column -> Sql.identifier(column.id()));
     }
 
+    /** Returns the SQL for the partition column's value. */
+    public String value() {
+        return axis.expression()
+                .map(expression -> {
+                    Map<String, Column> columns = Maps.uniqueIndex(expression.columns(), Column::sql);
+                    return "TRY(%s)"
+                            .formatted(QUOTED.matcher(expression.sql())
+                                    .replaceAll(match ->
+                                            Matcher.quoteReplacement(Optional.ofNullable(columns.get(match.group()))
+                                                    .map(reference)
+                                                    .orElse(match.group()))));
+                })
+                .orElseGet(() -> reference.apply(axis.column()));
+    }
+
     /** Returns the SQL for a row's key. */
     String key() {
-        String value = reference.apply(axis.column());
+        String value = value();
         if (axis.timeOfDay().isPresent()) {
             TimeAxis.TimeOfDay time = axis.timeOfDay().get();
             String text = "CAST(%s AS varchar)".formatted(reference.apply(time.column()));

@@ -99,11 +99,11 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
     }
 
     @Override
-    public List<String> sample(TableName table, String column) {
+    public List<String> sample(TableName table, String sql, boolean ofPartitions) {
         return check(
-                        Task.NOTHING,
+                        Task.describe(table),
                         "SELECT DISTINCT CAST(v AS varchar) FROM (SELECT %1$s AS v FROM %2$s WHERE %1$s IS NOT NULL LIMIT 100000) LIMIT 50"
-                                .formatted(Sql.identifier(column), table.sql()))
+                                .formatted(sql, ofPartitions ? Task.table(Task.PARTITIONS) : table.sql()))
                 .texts();
     }
 
@@ -176,7 +176,7 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
     Map<String, TimeSpan> partitions(TableInfo table, Optional<TimeAxis> axis) {
         Task task = Task.describe(table.name());
         if (axis.isPresent() && table.isPartitionedBy(axis.get())) {
-            return spans(task, Task.table(Task.PARTITIONS), List.of("$partition"), axis.get());
+            return spans(task, Task.table(Task.PARTITIONS), List.of("$partition"), axis.get(), true);
         }
         return Maps.toMap(
                 trino.query(task, "SELECT \"$partition\" FROM " + Task.table(Task.PARTITIONS))
@@ -199,16 +199,21 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
     public Map<String, TimeSpan> spans(TableInfo table, TimeAxis axis, List<ListedFile> files) {
         Task task = Task.describe(table.name()).pin(ListedFile.pin(table.name(), files));
         Map<String, TimeSpan> byKey = table.isPartitionedBy(axis)
-                ? spans(task, Task.table(Task.FILES), List.of("$file"), axis)
-                : spans(task, table.name().sql(), table.fileColumns(), axis);
+                ? spans(task, Task.table(Task.FILES), List.of("$file"), axis, true)
+                : spans(task, table.name().sql(), table.fileColumns(), axis, false);
         checkUnchanged(table.name(), table.fingerprint(), files);
         // A file without rows must be in some segment too, or it would look new for ever.
         return files.stream()
                 .collect(toImmutableMap(ListedFile::version, file -> byKey.getOrDefault(file.key(), TimeSpan.UNDATED)));
     }
 
-    /** Returns the span of each group of a relation's rows, by the values of its key columns. */
-    private Map<String, TimeSpan> spans(Task task, String relation, List<String> key, TimeAxis axis) {
+    /**
+     * Returns the span of each group of a relation's rows, by the values of its key columns. A partition whose value is
+     * no time is undated, wherever that sorts.
+     */
+    private Map<String, TimeSpan> spans(
+            Task task, String relation, List<String> key, TimeAxis axis, boolean ofPartitions) {
+        Map<String, Boolean> isTime = new HashMap<>();
         TimeSql time = TimeSql.onSource(axis);
         String dated = time.within(Optional.of(TimeRange.ALL));
         UnaryOperator<String> extreme = function -> time.text("%s(if(%s, %s))".formatted(function, dated, time.key()));
@@ -223,11 +228,12 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
                         relation);
         for (List<@Nullable Object> row : trino.query(task, sql).rows()) {
             Optional<TimeRange> range = Optional.ofNullable(row.getFirst())
+                    .filter(_ -> !ofPartitions || isTime.computeIfAbsent(Result.text(row, 0), axis::isTime))
                     .map(_ -> times.computeIfAbsent(Result.text(row, 0), axis::timeOf)
                             .span(times.computeIfAbsent(Result.text(row, 1), axis::timeOf)));
             spans.put(
                     Joiner.on(Task.FILE_KEY_SEPARATOR).join(row.subList(3, row.size())),
-                    new TimeSpan(range, Objects.equals(row.get(2), true)));
+                    new TimeSpan(range, range.isEmpty() || Objects.equals(row.get(2), true)));
         }
         return spans;
     }

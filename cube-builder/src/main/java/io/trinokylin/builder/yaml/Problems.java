@@ -9,12 +9,14 @@ import java.util.Set;
 
 /** Collects what is wrong with one file. */
 public final class Problems {
+    /** The name of text that no user has seen, whose problems therefore get no line. */
+    public static final String GENERATED = "generated";
+
     private record Problem(int line, String message) {}
 
     private final String file;
     private final Set<Problem> found = new LinkedHashSet<>();
 
-    /** Starts a list. Text that no user has seen has an empty name, and its problems get no line. */
     public Problems(String file) {
         this.file = file;
     }
@@ -37,7 +39,7 @@ public final class Problems {
     public BadInputException failure() {
         return new BadInputException(found.stream()
                 .sorted(comparingInt(Problem::line))
-                .map(problem -> (file.isEmpty() ? "" : file + ":" + problem.line() + ": ") + problem.message())
+                .map(problem -> (file.equals(GENERATED) ? "" : file + ":" + problem.line() + ": ") + problem.message())
                 .collect(joining("\n")));
     }
 }

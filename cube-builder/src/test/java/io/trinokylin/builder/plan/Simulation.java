@@ -60,10 +60,10 @@ final class Simulation {
         model("", cubeKeys);
     }
 
-    void model(String joinKeys, String cubeKeys) {
+    void model(String summaries, String cubeKeys) {
         cube = catalog.cube(
                 "{model: m, fact: s.f, joins: [{table: s.l, condition: k = id, %s}], partition: {column: dt}, cubes: [{name: c, measures: {v: sum(v)}, %s}]}"
-                        .formatted(joinKeys, cubeKeys));
+                        .formatted(summaries, cubeKeys));
     }
 
     static LocalDateTime day(int day) {
@@ -262,8 +262,8 @@ final class Simulation {
                         rows(file, range)
                                 .map(row -> new Content(
                                         1,
-                                        Optional.of(
-                                                new Checksum(row.value() * row.value() * row.value(), row.value()))))
+                                        Optional.of(new Checksum(row.value() * row.value() * row.value(), row.value())),
+                                        Map.of()))
                                 .reduce(Content.EMPTY, Content::plus)))
                 .toList();
     }

@@ -95,9 +95,9 @@ class UpdatePlannerTest {
         }
     }
 
-    private static Simulation built(String joinKeys) {
+    private static Simulation built(String summaries) {
         Simulation history = new Simulation(BY_DAY);
-        history.model(joinKeys, BY_DAY);
+        history.model(summaries, BY_DAY);
         history.append("a", 1);
         history.append("b", 10);
         history.sync();

@@ -35,7 +35,7 @@ public final class Dictionaries {
     public void extend(
             Lease lease, SavedCube cube, ModelExpression encoded, Optional<StoredTable> base, StoredTable extended) {
         String id = id(cube, encoded);
-        database.write(handle -> {
+        database.revise(handle -> {
             Jobs.check(handle, lease);
             checkState(find(handle, id).equals(base), "The dictionary of %s has changed", encoded.sql());
             Directories.release(handle, id);
@@ -43,7 +43,7 @@ public final class Dictionaries {
                     handle,
                     id,
                     extended.files().stream().map(DataFile::directory).collect(toSet()));
-            return handle.execute(
+            handle.execute(
                     "INSERT INTO dictionaries VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET content = excluded.content",
                     id,
                     cube.id(),

@@ -1,5 +1,6 @@
 package io.trinokylin.store.db;
 
+import io.trinokylin.store.model.Bucketing;
 import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Cuboid;
 import io.trinokylin.store.model.Model;
@@ -33,6 +34,13 @@ public record SavedCube(String id, String project, Model model, Cube cube, boole
                 model.storedDimensions(cube, cuboid),
                 (cuboid.index() ? List.of(State.ROWS) : cube.states())
                         .stream().map(State::stored).toList());
+    }
+
+    /** Returns what the table of a dimension's buckets should hold. */
+    public static Output.Target target(Bucketing bucketing) {
+        return new Output.Target(
+                List.of(bucketing.dimension().stored()),
+                bucketing.states().stream().map(State::stored).toList());
     }
 
     /** Returns the cuboid that stored files were built for, less any dimension that the cube no longer has. */

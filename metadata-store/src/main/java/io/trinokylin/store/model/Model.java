@@ -2,6 +2,8 @@ package io.trinokylin.store.model;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
+import io.trinokylin.store.time.TimeRange;
+import java.time.LocalDateTime;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +52,11 @@ public record Model(
     /** Returns the tables and the views that the model reads. */
     public Stream<TableName> tables() {
         return Stream.concat(tablesByAlias().values().stream(), views.stream().map(View::name));
+    }
+
+    /** Reads a time that a user typed for the partition column. */
+    public LocalDateTime parseTime(String text) {
+        return time.map(axis -> axis.parse(text)).orElseGet(() -> TimeRange.parse(text));
     }
 
     public List<Join> joins(Predicate<Join> test) {

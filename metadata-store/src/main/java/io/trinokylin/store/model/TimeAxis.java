@@ -15,8 +15,14 @@ import java.util.stream.Stream;
  * @param format how the column spells time; a date or a timestamp column is keyed by its epoch milliseconds
  * @param timeOfDay a second column that holds the time within the day
  * @param start builds leave out what is earlier
+ * @param expression present if the column is computed. Rows on which it fails are undated
  */
-public record TimeAxis(Column column, TimeFormat format, Optional<TimeOfDay> timeOfDay, Optional<LocalDateTime> start) {
+public record TimeAxis(
+        Column column,
+        TimeFormat format,
+        Optional<TimeOfDay> timeOfDay,
+        Optional<LocalDateTime> start,
+        Optional<ModelExpression> expression) {
     /** A column of times of day, with a pattern such as {@code HH:mm:ss}. A NULL there is the start of the day. */
     public record TimeOfDay(Column column, String pattern) {}
 
@@ -32,13 +38,35 @@ public record TimeAxis(Column column, TimeFormat format, Optional<TimeOfDay> tim
         return type.matches("(var)?char.*");
     }
 
+    /** Returns the fact table's columns that a row's time is made of. */
     public List<Column> columns() {
-        return Stream.concat(Stream.of(column), timeOfDay.stream().map(TimeOfDay::column))
+        return Stream.concat(
+                        expression.map(ModelExpression::columns).orElse(List.of(column)).stream(),
+                        timeOfDay.stream().map(TimeOfDay::column))
                 .toList();
     }
 
     public TimeAxis withoutStart() {
-        return new TimeAxis(column, format, timeOfDay, Optional.empty());
+        return withStart(Optional.empty());
+    }
+
+    public TimeAxis withStart(Optional<LocalDateTime> time) {
+        return new TimeAxis(column, format, timeOfDay, time, expression);
+    }
+
+    /** Reads a time that a user typed: in the column's own format, or as {@link TimeRange#parse} does. */
+    public LocalDateTime parse(String text) {
+        return isTemporal(column.type())
+                ? TimeRange.parse(text)
+                : keyFormat()
+                        .read(text.strip())
+                        .or(() -> format.read(text.strip()))
+                        .orElseGet(() -> TimeRange.parse(text));
+    }
+
+    /** Returns whether a key that sorts among the times is one. {@code 20240201_bak} is not. */
+    public boolean isTime(String key) {
+        return (timeOfDay.isEmpty() && format.epoch()) || keyFormat().read(key).isPresent();
     }
 
     public Unit grain() {

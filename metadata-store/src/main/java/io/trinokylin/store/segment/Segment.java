@@ -7,6 +7,7 @@ import static java.util.Comparator.comparingLong;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Streams;
 import io.trinokylin.store.Ids;
+import io.trinokylin.store.model.Bucketing;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.time.TimeRange;
 import java.time.Instant;
@@ -26,7 +27,8 @@ import java.util.stream.Stream;
  * @param fileFormat the newest format that its Parquet files may have
  * @param range absent for the undated rows, which are all the rows of a model with no partition column
  * @param lookups by join id
- * @param joinKeys by join id, the distinct foreign keys of the segment's rows
+ * @param summaries small tables about its rows: by a join's id their distinct foreign keys, and by
+ *     {@link Bucketing#summaryId} their time buckets
  * @param bounds by dimension id
  * @param excluded ids of the cuboids that a user chose not to have here, and that sync therefore does not build
  */
@@ -37,7 +39,7 @@ public record Segment(
         @JsonProperty("layout") SchemaFingerprint fingerprint,
         List<SourceFile> files,
         Map<String, LookupVersion> lookups,
-        Map<String, StoredTable> joinKeys,
+        @JsonProperty("joinKeys") Map<String, StoredTable> summaries,
         Map<String, Bounds> bounds,
         List<StoredTable> cuboids,
         List<String> excluded,
@@ -53,7 +55,7 @@ public record Segment(
             SchemaFingerprint fingerprint,
             List<SourceFile> files,
             Map<String, LookupVersion> lookups,
-            Map<String, StoredTable> joinKeys,
+            Map<String, StoredTable> summaries,
             Map<String, Bounds> bounds,
             List<StoredTable> cuboids,
             List<String> excluded) {
@@ -64,7 +66,7 @@ public record Segment(
                 fingerprint,
                 files,
                 lookups,
-                joinKeys,
+                summaries,
                 bounds,
                 cuboids,
                 excluded,
@@ -116,11 +118,11 @@ public record Segment(
                 .min(comparingLong(StoredTable::rows));
     }
 
-    /** Returns its cuboids' files, and those of its join keys and snapshots. */
+    /** Returns its cuboids' files, and those of its summaries and snapshots. */
     public Stream<DataFile> dataFiles() {
         return Streams.concat(
                         cuboids.stream(),
-                        joinKeys.values().stream(),
+                        summaries.values().stream(),
                         lookups.values().stream().map(LookupVersion::snapshot))
                 .flatMap(table -> table.files().stream());
     }
@@ -132,6 +134,6 @@ public record Segment(
     public Segment withCuboids(List<StoredTable> newCuboids, List<String> newExcluded) {
         return newCuboids.isEmpty()
                 ? reserve(range)
-                : of(range, fingerprint, files, lookups, joinKeys, bounds, newCuboids, newExcluded);
+                : of(range, fingerprint, files, lookups, summaries, bounds, newCuboids, newExcluded);
     }
 }

@@ -32,7 +32,7 @@ public record Output(
      *
      * @param fileColumns those whose values, joined by {@link Task#FILE_KEY_SEPARATOR}, name a row's file
      */
-    public record Tally(List<String> fileColumns, List<String> checksummed) {}
+    public record Tally(List<String> fileColumns, List<String> checksummed, List<String> withExtent) {}
 
     /** Returns the output of an insert whose columns are one target's dimensions. */
     public static Output ofRows(String directory, Target target) {

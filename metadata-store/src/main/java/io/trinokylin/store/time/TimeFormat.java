@@ -2,11 +2,14 @@ package io.trinokylin.store.time;
 
 import static java.util.Locale.ENGLISH;
 
+import com.google.common.collect.Maps;
 import io.trinokylin.store.BadInputException;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
@@ -77,25 +80,36 @@ public record TimeFormat(String pattern) {
                         .formatted(text));
     }
 
-    /** Returns the formats that read more than half of the sample values as a time. */
+    /** Returns the common formats that read the most of the sample values as a time, if any reads one. */
     public static List<TimeFormat> detect(Collection<String> samples) {
-        return Stream.concat(COMMON.stream().map(TimeFormat::new), Stream.of(EPOCH_SECONDS, EPOCH_MILLIS))
-                .filter(format -> format.readsMost(samples))
-                .toList();
+        Map<TimeFormat, Long> counts = Maps.toMap(
+                Stream.concat(COMMON.stream().map(TimeFormat::new), Stream.of(EPOCH_SECONDS, EPOCH_MILLIS))
+                        .iterator(),
+                format -> format.countTimes(samples));
+        long most = Collections.max(counts.values());
+        return List.copyOf(
+                Maps.filterValues(counts, count -> count > 0 && count == most).keySet());
     }
 
-    /** Returns whether more than half of the sample values are times in this format. */
-    public boolean readsMost(Collection<String> samples) {
-        return samples.stream().filter(this::reads).count() * 2 > samples.size();
+    /** Returns how many of the sample values are times in this format. */
+    public long countTimes(Collection<String> samples) {
+        return samples.stream()
+                .filter(value -> read(value).isPresent()
+                        && (!epoch() || value.matches(equals(EPOCH_SECONDS) ? "1\\d{9}" : "1\\d{12}")))
+                .count();
     }
 
-    private boolean reads(String value) {
+    /**
+     * Returns the time that a value spells exactly. An epoch of eight digits or fewer is more likely a date, so it is
+     * none.
+     */
+    public Optional<LocalDateTime> read(String value) {
         if (epoch()) {
-            return value.matches(equals(EPOCH_SECONDS) ? "1\\d{9}" : "1\\d{12}");
+            return value.matches("\\d{9,13}")
+                    ? Optional.of(grain().add(TimeRange.fromMillis(0), Long.parseLong(value)))
+                    : Optional.empty();
         }
-        return floor(value::compareTo)
-                .filter(time -> format(time).equals(value))
-                .isPresent();
+        return floor(value::compareTo).filter(time -> format(time).equals(value));
     }
 
     private static String fields(String pattern) {

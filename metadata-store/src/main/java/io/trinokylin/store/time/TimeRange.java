@@ -3,6 +3,7 @@ package io.trinokylin.store.time;
 import static java.util.Comparator.comparing;
 import static java.util.Locale.ENGLISH;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.Comparators;
 import io.trinokylin.store.BadInputException;
 import java.time.Instant;
@@ -24,6 +25,9 @@ public record TimeRange(LocalDateTime start, LocalDateTime end) {
     public static final TimeRange ALL =
             new TimeRange(LocalDateTime.of(1900, 1, 1, 0, 0), LocalDateTime.of(2200, 1, 1, 0, 0));
 
+    private static final List<String> DATE_PATTERNS = List.of(
+            "uuuu-M-d", "uuuu/M/d", "uuuu.M.d", "d MMM uuuu", "d MMMM uuuu", "d-MMM-uuuu", "MMM d uuuu", "MMMM d uuuu");
+
     public TimeRange {
         if (!start.isBefore(end)) {
             throw new BadInputException(
@@ -32,29 +36,41 @@ public record TimeRange(LocalDateTime start, LocalDateTime end) {
         }
     }
 
-    /** Reads an ISO month, date or timestamp. A space may stand for the T. */
+    /**
+     * Reads a month, a date or a timestamp in any spelling that cannot be misread: the year comes first, or the month
+     * has its name.
+     */
     public static LocalDateTime parse(String text) {
-        try {
-            return LocalDateTime.parse(
-                    text.strip().replace(' ', 'T'),
-                    new DateTimeFormatterBuilder()
-                            .parseCaseInsensitive()
-                            .appendPattern("uuuu-M[-d['T'H:mm[:ss")
-                            .optionalStart()
-                            .appendFraction(ChronoField.NANO_OF_SECOND, 1, 9, true)
-                            .optionalEnd()
-                            .optionalEnd()
-                            .optionalEnd()
-                            .optionalEnd()
-                            .parseDefaulting(ChronoField.DAY_OF_MONTH, 1)
-                            .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
-                            .toFormatter(ENGLISH)
-                            .withResolverStyle(ResolverStyle.STRICT));
-        } catch (DateTimeParseException e) {
-            throw new BadInputException(
-                    "'%s' is not an ISO date or timestamp. Write it like 2024-01-31 or 2024-01-31T06:00"
-                            .formatted(text));
+        String plain = CharMatcher.whitespace()
+                .or(CharMatcher.is(','))
+                .trimAndCollapseFrom(text, ' ')
+                .replaceFirst("(?<=\\d)[Tt](?=\\d)", " ")
+                .replaceFirst("^(\\d{4})(\\d\\d)(\\d\\d)\\b", "$1-$2-$3")
+                .replaceFirst("^(\\d{4})[-/](\\d\\d?)$", "$1-$2-1");
+        for (String date : DATE_PATTERNS) {
+            try {
+                return LocalDateTime.parse(
+                        plain,
+                        new DateTimeFormatterBuilder()
+                                .parseCaseInsensitive()
+                                .appendPattern(date)
+                                .appendPattern("[ H[:mm[:ss")
+                                .optionalStart()
+                                .appendFraction(ChronoField.NANO_OF_SECOND, 1, 9, true)
+                                .optionalEnd()
+                                .optionalEnd()
+                                .optionalEnd()
+                                .optionalEnd()
+                                .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
+                                .toFormatter(ENGLISH)
+                                .withResolverStyle(ResolverStyle.STRICT));
+            } catch (DateTimeParseException _) {
+                // The next pattern may fit.
+            }
         }
+        throw new BadInputException(
+                "'%s' is not a date or a timestamp that can be read in only one way. Write it like 2024-01-31 or 2024-01-31T06:00"
+                        .formatted(text));
     }
 
     public static String format(LocalDateTime time) {

@@ -31,6 +31,7 @@ class TimeTest {
                 new Column("f", "t", format.numeric() ? "bigint" : "varchar", ""),
                 format,
                 Optional.empty(),
+                Optional.empty(),
                 Optional.empty());
         assertThat(axis.timeOf(format.format(time)).start())
                 .isEqualTo(format.grain().truncate(time));
@@ -67,5 +68,30 @@ class TimeTest {
     @ValueSource(strings = {"2024-02-30", "01/02/2024", "2024-02-03T06:30Z", "20240203"})
     void refusesOtherTimes(String text) {
         assertThatThrownBy(() -> TimeRange.parse(text)).hasMessageContaining("not an ISO date");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "2024-03-01",
+                "2024/3/1",
+                "2024.03.01",
+                "20240301",
+                "2024-03",
+                "2024/03",
+                " 2024-03-01t00:00 ",
+                "2024/03/01 0",
+                "1 Mar 2024",
+                "01-MAR-2024",
+                "March 1, 2024"
+            })
+    void spellingsThatCannotBeMisreadAreTheSameDay(String text) {
+        assertThat(TimeRange.parse(text)).isEqualTo(LocalDateTime.of(2024, 3, 1, 0, 0));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"01/03/2024", "1.3.24", "24-03-01", "2024-02-30", "240301"})
+    void otherSpellingsAreRefused(String text) {
+        assertThatThrownBy(() -> TimeRange.parse(text)).isInstanceOf(BadInputException.class);
     }
 }

@@ -26,6 +26,7 @@ public final class Benchmark implements Callable<Integer> {
         QUERIES,
         FALL_THROUGH,
         DASHBOARD,
+        EVENTS,
         INCREMENT,
         DAYS,
         DICTIONARY,
@@ -71,6 +72,7 @@ public final class Benchmark implements Callable<Integer> {
                     case QUERIES -> new QuerySuites(bench).ssb();
                     case FALL_THROUGH -> new QuerySuites(bench).fallThrough();
                     case DASHBOARD -> new QuerySuites(bench).dashboard();
+                    case EVENTS -> new EventsSuite(bench).run();
                     case INCREMENT -> new BuildSuites(bench).increment();
                     case DAYS -> new BuildSuites(bench).days();
                     case DICTIONARY -> new BuildSuites(bench).dictionary();

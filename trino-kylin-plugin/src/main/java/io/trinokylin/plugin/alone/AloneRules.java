@@ -141,8 +141,8 @@ public record AloneRules(
         return use.isFact()
                 && new Attempts(context)
                         .run(cube, () -> {
-                            requireNonNull(
-                                    planner.routes(context, cube, binding).modelFilter());
+                            requireNonNull(planner.routes(context, cube, binding, List.of())
+                                    .modelFilter());
                             return context.freshness().of(cube, scan, binding).whole().segments().stream()
                                     .allMatch(built -> built.segment().cuboids().stream()
                                             .anyMatch(cuboid -> !Collections.disjoint(cuboid.dimensions(), stored)

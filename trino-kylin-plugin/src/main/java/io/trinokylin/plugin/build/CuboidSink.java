@@ -19,7 +19,7 @@ import io.trinokylin.plugin.base.MemoryLimits;
 import io.trinokylin.plugin.measure.Accumulators;
 import io.trinokylin.plugin.storage.CuboidReader;
 import io.trinokylin.plugin.storage.Storage;
-import io.trinokylin.plugin.storage.ValueBounds;
+import io.trinokylin.plugin.vector.ValueBounds;
 import io.trinokylin.store.model.StoredColumn;
 import io.trinokylin.store.segment.Bounds;
 import io.trinokylin.store.segment.StoredTable;

@@ -4,9 +4,11 @@ import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Maps;
 import io.trino.spi.BlocksHashFactory;
 import io.trinokylin.plugin.vector.DictionaryEncoder;
 import io.trinokylin.plugin.vector.GroupTable;
+import io.trinokylin.plugin.vector.TimeValues;
 import io.trinokylin.plugin.vector.Vector;
 import io.trinokylin.store.segment.Content;
 import io.trinokylin.store.task.Output;
@@ -46,8 +48,17 @@ final class FileContents {
         int start = 0;
         for (int row = 1; row <= count; row++) {
             if (row == count || owners[row] != owners[start]) {
+                int from = start;
+                int to = row;
                 contents.merge(
-                        owners[start], new Content(row - start, Optional.of(hashes.sum(start, row))), Content::plus);
+                        owners[from],
+                        new Content(
+                                to - from,
+                                Optional.of(hashes.sum(from, to)),
+                                Maps.toMap(
+                                        tally.withExtent(),
+                                        column -> TimeValues.extent(vectors.apply(column), from, to))),
+                        Content::plus);
                 start = row;
             }
         }

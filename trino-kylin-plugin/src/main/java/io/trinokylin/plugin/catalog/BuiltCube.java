@@ -8,15 +8,19 @@ import com.google.common.collect.Maps;
 import io.trinokylin.plugin.query.ResultShape;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.measure.StateKind;
+import io.trinokylin.store.model.Bucketing;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Cuboid;
 import io.trinokylin.store.model.Model;
+import io.trinokylin.store.model.ModelExpression;
 import io.trinokylin.store.model.State;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.segment.SourceFile;
+import io.trinokylin.store.segment.StoredTable;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A cube with its built segments, indexed by the source files that they read. */
 public final class BuiltCube {
@@ -28,9 +32,17 @@ public final class BuiltCube {
     private final ListMultimap<String, Holder> holders = ArrayListMultimap.create();
     private final Map<String, List<Column>> columns;
     private final List<State> states;
+    private final List<Bucketing> bucketings;
+    private final Map<String, StoredTable> dictionaries;
 
     /** Creates a view that takes over, from an earlier one, the segments that are still there. */
-    public BuiltCube(SavedCube saved, List<Segment> segments, List<BuiltSegment> earlier) {
+    public BuiltCube(
+            SavedCube saved,
+            List<Segment> segments,
+            List<BuiltSegment> earlier,
+            Map<String, StoredTable> dictionaries) {
+        this.dictionaries = dictionaries;
+        this.bucketings = Bucketing.of(saved.cube());
         Map<String, BuiltSegment> known =
                 Maps.uniqueIndex(earlier, view -> view.segment().id());
         this.saved = saved;
@@ -81,5 +93,14 @@ public final class BuiltCube {
             case TOP -> states.stream().anyMatch(state -> state.kind() == StateKind.TOP);
             case ROWS -> cube().cuboids().stream().anyMatch(Cuboid::index);
         };
+    }
+
+    public List<Bucketing> bucketings() {
+        return bucketings;
+    }
+
+    /** Returns the dictionary that numbers an expression's values. */
+    public Optional<StoredTable> dictionary(ModelExpression encoded) {
+        return Optional.ofNullable(dictionaries.get(encoded.id()));
     }
 }

@@ -4,11 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.type.Type;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.source.Partitioning;
-import io.trinokylin.plugin.storage.ValueBounds;
+import io.trinokylin.plugin.vector.TimeValues;
+import io.trinokylin.plugin.vector.ValueBounds;
+import io.trinokylin.store.model.Column;
+import io.trinokylin.store.segment.Extent;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.segment.SourceFile;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** A segment, with what queries work out about it again and again. */
 public final class BuiltSegment {
     private final Segment segment;
+    private final Map<Column, Domain> extents = new ConcurrentHashMap<>();
     private final Map<Partitioning, TupleDomain<String>> partitions = new ConcurrentHashMap<>();
     private final Map<Expr.Field, Domain> bounds = new ConcurrentHashMap<>();
 
@@ -49,5 +55,19 @@ public final class BuiltSegment {
                 _ -> Optional.ofNullable(segment.bounds().get(dimension.name()))
                         .map(known -> ValueBounds.toDomain(known, dimension.type()))
                         .orElse(Domain.all(dimension.type())));
+    }
+
+    /** Returns a domain that holds all the values of a column that a dimension cuts into buckets. */
+    public Domain extent(Column column, Type type) {
+        return extents.computeIfAbsent(column, _ -> {
+            String id = column.id();
+            List<Optional<Extent>> known = segment.files().stream()
+                    .map(file -> file.content().extent(id))
+                    .toList();
+            return known.contains(Optional.empty())
+                    ? Domain.all(type)
+                    : TimeValues.domain(
+                            type, known.stream().flatMap(Optional::stream).reduce(Extent.EMPTY, Extent::span));
+        });
     }
 }

@@ -7,9 +7,12 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.SetMultimap;
+import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.db.SavedModel;
 import io.trinokylin.store.db.Store;
 import io.trinokylin.store.model.TableName;
+import io.trinokylin.store.segment.StoredTable;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,10 +66,21 @@ public final class CatalogState {
                                             .stream()
                                             .filter(segment -> !faulty.contains(segment.id()))
                                             .toList(),
-                                    known);
+                                    known,
+                                    dictionaries(store, cube));
                         })
                         .toList(),
                 store.directories().reported());
+    }
+
+    /** A dictionary only grows, so one that is read after the segments has all their numbers. */
+    private static Map<String, StoredTable> dictionaries(Store store, SavedCube cube) {
+        Map<String, StoredTable> found = new HashMap<>();
+        cube.cube().states().stream()
+                .flatMap(state -> state.encoded().stream())
+                .forEach(encoded ->
+                        store.dictionaries().find(cube, encoded).ifPresent(table -> found.put(encoded.id(), table)));
+        return found;
     }
 
     /** Returns the directories in which someone could not read a file. */

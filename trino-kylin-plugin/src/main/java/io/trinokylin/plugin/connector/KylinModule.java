@@ -20,6 +20,7 @@ import io.trinokylin.plugin.catalog.CubeCatalog;
 import io.trinokylin.plugin.catalog.FileChecks;
 import io.trinokylin.plugin.explain.QueryRecorder;
 import io.trinokylin.plugin.measure.Accumulators;
+import io.trinokylin.plugin.planning.BucketIndexes;
 import io.trinokylin.plugin.planning.CubePlanner;
 import io.trinokylin.plugin.planning.DryRun;
 import io.trinokylin.plugin.planning.StorageChecks;
@@ -58,6 +59,7 @@ public final class KylinModule extends AbstractConfigurationAwareModule {
         Multibinder.newSetBinder(binder, Procedure.class).addBinding().toProvider(GarbageProcedure.class);
         for (Class<?> service : List.of(
                 Accumulators.class,
+                BucketIndexes.class,
                 BuildTables.class,
                 BuildThreads.class,
                 CubeCatalog.class,

@@ -1,11 +1,14 @@
 package io.trinokylin.plugin.explain;
 
 import static java.util.Locale.ENGLISH;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
 import io.trino.spi.type.TypeManager;
+import io.trinokylin.plugin.buckets.Evaluation;
 import io.trinokylin.plugin.catalog.BuiltCube;
+import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Exprs;
 import io.trinokylin.plugin.expr.SqlWriter;
@@ -19,10 +22,14 @@ import io.trinokylin.plugin.query.NoMatch;
 import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.store.Sql;
 import io.trinokylin.store.measure.MeasureFunction;
+import io.trinokylin.store.model.Bucketing;
+import io.trinokylin.store.time.Unit;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -39,19 +46,28 @@ public final class Advice {
     private final Set<String> cuboid = new LinkedHashSet<>();
     private final Set<String> measures = new LinkedHashSet<>();
 
+    private final Map<Expr.Field, GrainAdvice> instants = new LinkedHashMap<>();
+
+    /** The columns of time that the query needs, but not every value of. */
+    private final Set<Expr.Field> bucketed = new LinkedHashSet<>();
+
+    private final Set<String> grains = new LinkedHashSet<>();
+
     private Advice(BuiltCube cube, Binding binding, TypeManager types) {
         this.cube = cube;
         this.binding = binding;
-        this.routes = new Routes(cube, binding, types, _ -> true);
+        this.routes = new Routes(cube, binding, types, _ -> true, List.of());
     }
 
     /** Returns text to follow the reason, which is empty if no addition to the model would help. */
-    public static String of(BuiltCube cube, StarQuery query, Aggregation aggregation, TypeManager types) {
+    public static String of(
+            BuiltCube cube, StarQuery query, Aggregation aggregation, TypeManager types, Evaluation evaluation) {
         try {
             List<Binding.MissingJoin> joins = new ArrayList<>();
             Binding binding = Binding.adding(query, cube.model(), joins);
             Advice advice = new Advice(cube, binding, types);
             advice.collect(aggregation.replace(binding::rename));
+            advice.chooseGrains(evaluation);
             return advice.lines(joins);
         } catch (NoMatch _) {
             return "";
@@ -59,8 +75,19 @@ public final class Advice {
     }
 
     private void collect(Aggregation aggregation) throws NoMatch {
+        List<Expr> all = Stream.concat(
+                        binding.conditions().stream().map(Condition::expression), aggregation.expressions())
+                .toList();
+        all.stream()
+                .flatMap(Expr::fields)
+                .filter(field -> field.relation().equals(cube.model().factAlias())
+                        && GrainAdvice.isInstant(field, cube, all.stream()))
+                .forEach(field -> instants.putIfAbsent(field, new GrainAdvice(field)));
         // Filtered columns come first, since a cuboid is sorted in the order of its list.
-        binding.conditions().forEach(condition -> needDimensions(condition.expression()));
+        for (Condition condition : binding.conditions()) {
+            grainFor(condition.expression())
+                    .ifPresentOrElse(grain -> grain.add(condition), () -> needDimensions(condition.expression()));
+        }
         aggregation.keys().forEach(this::needDimensions);
         for (Aggregate call : aggregation.aggregates()) {
             call.filter().ifPresent(this::needDimensions);
@@ -103,7 +130,52 @@ public final class Advice {
         }
     }
 
+    /**
+     * Returns the advice on the one column of time that an expression reads, unless the dimensions already give the
+     * expression.
+     */
+    private Optional<GrainAdvice> grainFor(Expr expression) {
+        List<Expr.Field> fields = expression.fields().distinct().toList();
+        if (fields.size() != 1
+                || !instants.containsKey(fields.getFirst())
+                || routes.of(expression).from(Route.Contents.EVERYTHING).isPresent()) {
+            return Optional.empty();
+        }
+        bucketed.add(fields.getFirst());
+        return Optional.ofNullable(instants.get(fields.getFirst()));
+    }
+
+    /** Only a query that tells every instant apart is advised the column itself. */
+    private void chooseGrains(Evaluation evaluation) {
+        List<String> first = new ArrayList<>();
+        for (Expr.Field column : bucketed) {
+            GrainAdvice advice = requireNonNull(instants.get(column));
+            String columnSql = sql(column.relation(), column.name());
+            Optional<Unit> unit = advice.coarsest(evaluation);
+            Optional<Bucketing> existing = unit.flatMap(grain -> advice.existing(cube, grain));
+            if (existing.isPresent()) {
+                first.add(existing.get().name());
+            } else if (unit.isPresent()) {
+                first.add(
+                        column.name().replaceAll("\\W", "_") + "_" + unit.get().word());
+                grains.add("{name: %s, expression: %s}"
+                        .formatted(yaml(first.getLast()), yaml(advice.sql(unit.get(), columnSql))));
+            } else {
+                dimensions.add(columnSql);
+                first.add(columnSql);
+            }
+        }
+        first.addAll(cuboid);
+        cuboid.clear();
+        cuboid.addAll(first);
+    }
+
     private void needDimensions(Expr expression) {
+        Optional<GrainAdvice> grain = grainFor(expression);
+        if (grain.isPresent()) {
+            grain.get().add(expression);
+            return;
+        }
         Optional<Expr> routed = routes.of(expression).from(Route.Contents.EVERYTHING);
         if (routed.isPresent()) {
             cuboid.addAll(routes.dimensionNames(Stream.of(routed.get())));
@@ -129,7 +201,11 @@ public final class Advice {
         List<String> lines = new ArrayList<>();
         section(lines, "joins:", "  - ", joins.stream().map(Advice::entry));
         int cubeLines = lines.size();
-        section(lines, "  dimensions:", "    - ", dimensions.stream().map(Advice::yaml));
+        section(
+                lines,
+                "  dimensions:",
+                "    - ",
+                Stream.concat(grains.stream(), dimensions.stream().map(Advice::yaml)));
         section(
                 lines,
                 "  measures:",
@@ -145,6 +221,7 @@ public final class Advice {
         if (!cuboid.isEmpty()
                 && !everyCombination
                 && (!dimensions.isEmpty()
+                        || !grains.isEmpty()
                         || cube.cube().cuboids().stream()
                                 .noneMatch(each -> !each.index()
                                         && cube.cube()

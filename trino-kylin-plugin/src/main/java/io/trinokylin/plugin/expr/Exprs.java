@@ -1,11 +1,13 @@
 package io.trinokylin.plugin.expr;
 
+import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.expression.StandardFunctions.AND_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.CAST_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.COALESCE_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.EQUAL_OPERATOR_FUNCTION_NAME;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
 import static io.trino.spi.type.IntegerType.INTEGER;
+import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
@@ -22,6 +24,7 @@ import io.trinokylin.plugin.expr.Expr.Apply;
 import io.trinokylin.plugin.expr.Expr.Field;
 import io.trinokylin.plugin.expr.Expr.Literal;
 import io.trinokylin.plugin.vector.Types;
+import io.trinokylin.store.time.Unit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -121,6 +124,10 @@ public final class Exprs {
 
     public static Expr cast(Expr expression, Type type) {
         return expression.type().equals(type) ? expression : call(CAST_FUNCTION_NAME, type, expression);
+    }
+
+    public static Expr truncate(Unit unit, Expr time) {
+        return new Apply("date_trunc", List.of(Literal.of(VARCHAR, utf8Slice(unit.word())), time), time.type());
     }
 
     public static Stream<Expr> conjuncts(Expr expression) {

@@ -11,10 +11,12 @@ import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.TypeManager;
 import io.trinokylin.plugin.catalog.BuiltCube;
 import io.trinokylin.plugin.catalog.BuiltSegment;
+import io.trinokylin.plugin.query.Edges;
 import io.trinokylin.plugin.query.NoMatch;
 import io.trinokylin.plugin.query.Remainder;
 import io.trinokylin.plugin.source.FileListing;
 import io.trinokylin.plugin.source.Partitioning;
+import io.trinokylin.store.segment.Content;
 import io.trinokylin.store.segment.SchemaFingerprint;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.segment.SourceFile;
@@ -193,12 +195,12 @@ public final class Coverage {
     }
 
     /**
-     * Returns the rows that the query may see, less those that some segments have in the {@link #intactPartitions}.
-     * Fails if no filter can tell the two apart.
+     * Returns the rows that the query may see, less those that some segments have in the {@link #intactPartitions}
+     * outside the edges. Fails if no filter can tell the two apart.
      */
-    public List<Remainder> remainder(Set<BuiltSegment> used, TypeManager types) throws NoMatch {
+    public List<Remainder> remainder(Set<BuiltSegment> used, List<Edges> edges, TypeManager types) throws NoMatch {
         TupleDomain<String> intact = intactPartitions();
-        RemainderBuilder remainder = new RemainderBuilder(cube.model(), types);
+        RemainderBuilder remainder = new RemainderBuilder(cube.model(), edges, types);
         for (FileListing.File file : listing.files().values()) {
             List<BuiltCube.Holder> all = cube.holders(file.version());
             List<BuiltCube.Holder> holders = all.stream()
@@ -206,12 +208,19 @@ public final class Coverage {
                     .toList();
             if (all.isEmpty() || !partitioning.includes(intact, file.partition())) {
                 remainder.addOutside(file, List.of());
-            } else if (!missingRanges(all.getFirst().file().span(), holders).isEmpty()) {
-                remainder.addOutside(
-                        file,
-                        Lists.transform(
-                                holders, holder -> holder.segment().segment().range()));
+                continue;
             }
+            List<Optional<TimeRange>> held = Lists.transform(
+                    holders, holder -> holder.segment().segment().range());
+            boolean partly =
+                    !missingRanges(all.getFirst().file().span(), holders).isEmpty();
+            if (partly) {
+                remainder.addOutside(file, held);
+            }
+            remainder.addEdges(
+                    file,
+                    holders.stream().map(holder -> holder.file().content()).reduce(Content.EMPTY, Content::plus),
+                    partly ? held : List.of());
         }
         return remainder.build();
     }

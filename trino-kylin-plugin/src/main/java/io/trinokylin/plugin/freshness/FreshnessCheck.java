@@ -138,7 +138,7 @@ public final class FreshnessCheck {
                     cube,
                     fact.table().partitioning(),
                     fact.partitions(),
-                    range -> binding.mayMatch(cube.model(), range),
+                    range -> binding.mayMatch(cube.model(), fact.table().partitioning(), range),
                     listings.apply(fact));
             for (Map.Entry<Join, Request> lookup : lookups.entrySet()) {
                 Join join = lookup.getKey();

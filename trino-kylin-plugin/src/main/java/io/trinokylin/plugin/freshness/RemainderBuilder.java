@@ -10,11 +10,14 @@ import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeId;
 import io.trino.spi.type.TypeManager;
 import io.trinokylin.plugin.match.TimeDomains;
+import io.trinokylin.plugin.query.Edges;
 import io.trinokylin.plugin.query.NoMatch;
 import io.trinokylin.plugin.query.Remainder;
 import io.trinokylin.plugin.source.FileListing;
+import io.trinokylin.plugin.vector.TimeValues;
 import io.trinokylin.store.model.Model;
 import io.trinokylin.store.model.TimeAxis;
+import io.trinokylin.store.segment.Content;
 import io.trinokylin.store.task.Task;
 import io.trinokylin.store.time.TimeRange;
 import java.util.List;
@@ -30,7 +33,12 @@ final class RemainderBuilder {
     private final ListMultimap<TupleDomain<String>, FileListing.File> files =
             MultimapBuilder.linkedHashKeys().arrayListValues().build();
 
-    RemainderBuilder(Model model, TypeManager types) {
+    private final List<Edges> edges;
+    private final List<String> edgeColumns;
+
+    RemainderBuilder(Model model, List<Edges> edges, TypeManager types) {
+        this.edges = edges;
+        this.edgeColumns = edges.stream().map(edge -> edge.column().id()).toList();
         this.model = model;
         this.types = types;
     }
@@ -43,6 +51,34 @@ final class RemainderBuilder {
                         : TupleDomain.withColumnDomains(
                                 Map.of(timeColumn(), within(ranges).complement())),
                 file);
+    }
+
+    /**
+     * Adds a file's rows that are in an edge, if it may have any.
+     *
+     * @param held its rows that the cube holds
+     * @param ranges those in which the cube holds them, or none if that is all that the query may see
+     */
+    void addEdges(FileListing.File file, Content held, List<Optional<TimeRange>> ranges) throws NoMatch {
+        if (edges.isEmpty() || held.rows() == 0) {
+            return;
+        }
+        TupleDomain<String> rest = ranges.isEmpty()
+                ? TupleDomain.all()
+                : TupleDomain.withColumnDomains(Map.of(timeColumn(), within(ranges)));
+        for (int index = 0; index < edges.size(); index++) {
+            Domain values = edges.get(index).values();
+            String column = edges.get(index).column().name();
+            if (held.extent(edgeColumns.get(index))
+                    .map(extent -> values.overlaps(TimeValues.domain(values.getType(), extent)))
+                    .orElse(true)) {
+                files.put(rest.intersect(TupleDomain.withColumnDomains(Map.of(column, values))), file);
+            }
+            if (index + 1 < edges.size()) {
+                // A row may be in an edge of two columns, and must be read once.
+                rest = rest.intersect(TupleDomain.withColumnDomains(Map.of(column, values.complement())));
+            }
+        }
     }
 
     private String timeColumn() {

@@ -116,8 +116,11 @@ public record Binding(Map<String, String> aliases, Set<String> inner, List<Condi
     }
 
     /** Returns whether the query may see rows of a range or, given none, undated rows. */
-    public boolean mayMatch(Model model, Optional<TimeRange> range) {
+    public boolean mayMatch(Model model, Partitioning partitioning, Optional<TimeRange> range) {
+        // A partition whose value is no time is undated, even if that value sorts among the times.
         return model.time().stream()
+                .filter(axis -> range.isPresent()
+                        || !partitioning.keys().containsKey(axis.column().name()))
                 .allMatch(axis -> conditions.stream()
                         .allMatch(condition ->
                                 !(condition.expression() instanceof Field field && Routes.is(field, axis.column()))

@@ -29,7 +29,8 @@ public final class Cost {
                 cuboid.dimensions(),
                 dimension -> conditions.stream()
                         .filter(condition -> condition.expression() instanceof Expr.Field field
-                                && field.name().equals(dimension))
+                                && (field.name().equals(dimension)
+                                        || field.relation().equals(Routes.bucketRelation(dimension))))
                         .map(Condition::domain)
                         .findFirst()
                         .map(domain -> new ReadCost.Filter(

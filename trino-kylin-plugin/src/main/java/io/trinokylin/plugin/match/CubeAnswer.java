@@ -1,11 +1,13 @@
 package io.trinokylin.plugin.match;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.query.Aggregation;
+import io.trinokylin.plugin.query.DictionaryScan;
 import io.trinokylin.plugin.query.Remainder;
 import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.plugin.read.CubeSplit;
@@ -27,7 +29,9 @@ import java.util.stream.Stream;
 /**
  * A cube's answer to an aggregation. It is pinned: whatever is published later, the query reads these files.
  *
+ * @param buckets says which time buckets it reads, if it relies on them
  * @param remainder the rows that it leaves to the source
+ * @param dictionaries those that number the values in the bitmaps that it returns
  */
 public record CubeAnswer(
         StarQuery query,
@@ -35,7 +39,9 @@ public record CubeAnswer(
         SavedCube cube,
         Rollup rollup,
         List<Choice> choices,
-        List<Remainder> remainder) {
+        List<String> buckets,
+        List<Remainder> remainder,
+        List<DictionaryScan> dictionaries) {
     private static final int LISTED = 4;
 
     public double rowsRead() {
@@ -90,7 +96,8 @@ public record CubeAnswer(
     /** Returns the text that EXPLAIN shows. */
     public String describe() {
         return describeCuboids() + " segments="
-                + abbreviate(Lists.transform(choices, choice -> choice.segment().name()));
+                + abbreviate(Lists.transform(choices, choice -> choice.segment().name()))
+                + buckets.stream().map(text -> " buckets=" + text).collect(joining());
     }
 
     public String describeCuboids() {

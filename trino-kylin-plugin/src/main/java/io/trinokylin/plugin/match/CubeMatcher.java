@@ -163,6 +163,8 @@ public final class CubeMatcher {
                         results,
                         shape),
                 choices,
-                skipped);
+                skipped,
+                List.of(),
+                List.of());
     }
 }

@@ -3,6 +3,7 @@ package io.trinokylin.plugin.match;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.type.Type;
 import io.trinokylin.plugin.catalog.BuiltCube;
@@ -14,6 +15,7 @@ import io.trinokylin.plugin.query.NoMatch;
 import io.trinokylin.plugin.read.Reading;
 import io.trinokylin.plugin.scan.LookupJoin;
 import io.trinokylin.plugin.source.Partitioning;
+import io.trinokylin.store.model.Bucketing;
 import io.trinokylin.store.model.Cuboid;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.State;
@@ -87,16 +89,23 @@ final class CuboidChooser {
             boolean optional = condition.domain().contains(known)
                     || (condition.expression() instanceof Field field
                             && (isPartitionKey(field) || isTimeColumn(field)));
-            filters.add(new Filter(
-                    condition,
-                    optional ? routes.of(condition.expression()) : routes.require(condition.expression()),
-                    known));
+            Route route = routes.ofTested(condition.expression());
+            filters.add(new Filter(condition, optional ? route : routes.require(condition.expression(), route), known));
             if (!optional) {
                 needed.add(filters.getLast().route());
             }
         }
         needed.addAll(joinedAtQuery);
+        bucketKeys().forEach(needed::add);
         return needed;
+    }
+
+    /** Every cuboid must have the dimensions of the buckets, so that all of an edge's rows can be left out. */
+    private Stream<Route> bucketKeys() {
+        return routes.bucketings().stream()
+                .map(routes::stored)
+                .map(key -> contents ->
+                        Optional.<Expr>of(key).filter(_ -> contents.dimensions().test(key.name())));
     }
 
     private boolean fits(Cuboid cuboid, List<Route> needed, List<List<Derivation>> aggregates) {
@@ -140,9 +149,17 @@ final class CuboidChooser {
                         && segment.hasOrphans(join))
                 .map(join -> join.matched().id())
                 .toList();
-        List<Route> needed = Stream.concat(
-                        keys.stream().map(routes::of), open.stream().map(Filter::route))
+        List<Route> needed = Streams.concat(
+                        keys.stream().map(routes::of), open.stream().map(Filter::route), bucketKeys())
                 .toList();
+        if (!routes.bucketings().stream()
+                .allMatch(bucketing -> segment.summaries().containsKey(bucketing.summaryId()))) {
+            throw new NoMatch(
+                    NoMatch.Stage.PARTIAL,
+                    "segment %s has not recorded its time buckets. Run: cube-builder build %s",
+                    segment.name(),
+                    cube.saved().name());
+        }
         Predicate<String> inSnapshots = id -> segment.lookups().values().stream()
                 .anyMatch(lookup -> lookup.snapshot().dimensions().contains(id));
 
@@ -231,7 +248,8 @@ final class CuboidChooser {
                 routes.lookups(
                         Stream.concat(values.stream(), conditions.stream().map(Condition::expression)),
                         contents,
-                        segment)));
+                        segment),
+                List.of()));
     }
 
     /** Returns a domain that holds all the values that a filter's expression has in a segment. */
@@ -243,6 +261,11 @@ final class CuboidChooser {
                 : Domain.all(expression.type());
         if (expression instanceof Field field && isPartitionKey(field)) {
             return built.partitionValues(partitioning, field.name());
+        }
+        for (Bucketing bucketing : cube.bucketings()) {
+            if (expression instanceof Field field && Routes.is(field, bucketing.column())) {
+                known = known.intersect(built.extent(bucketing.column(), field.type()));
+            }
         }
         if (expression instanceof Field field && isTimeColumn(field)) {
             return known.intersect(TimeDomains.of(

@@ -199,16 +199,21 @@ public final class MeasureMatcher {
                 });
     }
 
-    /** Matches a state that the engine will merge with others. A dictionary's numbers would mean nothing there. */
+    /**
+     * Matches a state that the engine will merge with others. A bitmap of text must hold the numbers of a dictionary,
+     * which the engine is given too.
+     */
     private Stream<Derivation> sketch(Aggregate call) {
         String name = call.arguments().get(1).toString();
         OptionalInt bits = registerBits(Optional.of(call.arguments().get(2)));
         return MeasureFunction.of(name, name.equals("count")).stream()
-                .filter(function -> bits.isPresent()
-                        && (function != MeasureFunction.COUNT_DISTINCT
-                                || fitsInBitmap(call.arguments().getFirst())))
+                .filter(_ -> bits.isPresent())
                 .flatMap(function ->
-                        derive(function, call, function == MeasureFunction.APPROX_DISTINCT ? bits.getAsInt() : 0));
+                        derive(function, call, function == MeasureFunction.APPROX_DISTINCT ? bits.getAsInt() : 0))
+                .filter(way -> way.function() != MeasureFunction.COUNT_DISTINCT
+                        || fitsInBitmap(call.arguments().getFirst())
+                        || way.inputs().from(_ -> true, _ -> true).orElse(List.of()).stream()
+                                .allMatch(input -> input.value().isEmpty()));
     }
 
     private static OptionalInt registerBits(Optional<Expr> error) {

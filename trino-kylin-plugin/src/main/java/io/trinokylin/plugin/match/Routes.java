@@ -5,10 +5,13 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.BiMap;
+import com.google.common.collect.HashBiMap;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeId;
 import io.trino.spi.type.TypeManager;
+import io.trinokylin.plugin.buckets.TimeTerm;
 import io.trinokylin.plugin.catalog.BuiltCube;
 import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
@@ -19,6 +22,7 @@ import io.trinokylin.plugin.expr.Exprs;
 import io.trinokylin.plugin.expr.Restrictions;
 import io.trinokylin.plugin.query.NoMatch;
 import io.trinokylin.plugin.scan.LookupJoin;
+import io.trinokylin.store.model.Bucketing;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.ExpressionTree;
 import io.trinokylin.store.model.Join;
@@ -33,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -47,15 +52,42 @@ public final class Routes {
     private final TypeManager types;
     private final Predicate<ExpressionTree> holdsInSession;
 
+    private final Map<Expr, Route> exact = new HashMap<>();
+    private final List<Bucketing> bucketings;
+
+    /** The expressions of time that stand for a value of each bucket, by the column that will hold that value. */
+    private final BiMap<Field, Expr> bucketTerms = HashBiMap.create();
+
     /**
-     * Creates the routes, given which stored expressions have the same value in the query's session as in the
-     * builder's.
+     * Creates the routes.
+     *
+     * @param holdsInSession which stored expressions have the same value in the query's session as in the builder's
+     * @param bucketings the dimensions whose buckets may stand in for their columns, at most one for each.
+     *     {@link BucketResolver} must check whatever is routed through them
      */
-    public Routes(BuiltCube cube, Binding binding, TypeManager types, Predicate<ExpressionTree> holdsInSession) {
+    public Routes(
+            BuiltCube cube,
+            Binding binding,
+            TypeManager types,
+            Predicate<ExpressionTree> holdsInSession,
+            List<Bucketing> bucketings) {
         this.cube = cube;
         this.binding = binding;
         this.types = types;
         this.holdsInSession = holdsInSession;
+        this.bucketings = bucketings;
+    }
+
+    static String bucketRelation(String dimension) {
+        return "$buckets of " + dimension;
+    }
+
+    List<Bucketing> bucketings() {
+        return bucketings;
+    }
+
+    Expr bucketTerm(Field column) {
+        return requireNonNull(bucketTerms.get(column));
     }
 
     BuiltCube cube() {
@@ -117,7 +149,10 @@ public final class Routes {
 
     /** Returns the route, and fails if no cuboid could have it. */
     Route require(Expr expression) throws NoMatch {
-        Route route = of(expression);
+        return require(expression, of(expression));
+    }
+
+    Route require(Expr expression, Route route) throws NoMatch {
         if (route.from(Route.Contents.EVERYTHING).isEmpty()) {
             throw new NoMatch(
                     NoMatch.Stage.COLUMNS,
@@ -142,17 +177,78 @@ public final class Routes {
         return route;
     }
 
+    /**
+     * Returns the route to an expression that is only tested. Buckets can pass a test of a column whose values they
+     * cannot give.
+     */
+    Route ofTested(Expr expression) {
+        return expression instanceof Field ? of(expression).or(bucket(expression)) : of(expression);
+    }
+
     private Route find(Expr expression) {
-        return switch (expression) {
-            case Expr.Literal literal -> _ -> Optional.of(literal);
-            case Field field -> dimension(field).or(equalKey(field)).or(derived(field));
-            case Apply apply -> {
-                List<Route> arguments = apply.arguments().stream().map(this::of).toList();
-                yield dimension(apply)
-                        .or(contents -> Route.from(arguments, contents)
-                                .map(stored -> new Apply(apply.function(), stored, apply.type())));
-            }
-        };
+        if (bucketings.isEmpty() || !(expression instanceof Apply apply)) {
+            return exact(expression);
+        }
+        if (bucketingOf(apply).isEmpty()) {
+            return dimension(apply).or(fromArguments(apply, this::of));
+        }
+        return exact(apply)
+                .or(hasOtherDimension(apply) ? fromArguments(apply, this::of) : NONE)
+                .or(TimeTerm.mayBeConstant(apply) ? bucket(apply) : NONE);
+    }
+
+    /** Returns the route that needs no buckets. */
+    private Route exact(Expr expression) {
+        Route route = exact.get(expression);
+        if (route == null) {
+            route = switch (expression) {
+                case Expr.Literal literal -> _ -> Optional.of(literal);
+                case Field field -> dimension(field).or(equalKey(field)).or(derived(field));
+                case Apply apply -> dimension(apply).or(fromArguments(apply, this::exact));
+            };
+            exact.put(expression, route);
+        }
+        return route;
+    }
+
+    private static Route fromArguments(Apply apply, Function<Expr, Route> routes) {
+        List<Route> arguments = apply.arguments().stream().map(routes).toList();
+        return contents ->
+                Route.from(arguments, contents).map(stored -> new Apply(apply.function(), stored, apply.type()));
+    }
+
+    /** In {@code hour(ts) + month(ts)}, the hour may be a dimension of its own beside daily buckets. */
+    private boolean hasOtherDimension(Apply apply) {
+        return apply.arguments().stream()
+                .anyMatch(argument -> argument instanceof Apply inner
+                        && (dimension(inner).from(Route.Contents.EVERYTHING).isPresent() || hasOtherDimension(inner)));
+    }
+
+    private Optional<Bucketing> bucketingOf(Expr expression) {
+        List<Field> fields = expression.fields().distinct().toList();
+        return bucketings.stream()
+                .filter(bucketing -> fields.size() == 1 && is(fields.getFirst(), bucketing.column()))
+                .findFirst();
+    }
+
+    private Route bucket(Expr term) {
+        return bucketingOf(term)
+                .<Route>map(bucketing -> {
+                    String id = bucketing.dimension().id();
+                    Optional<Expr> column = Optional.of(bucketTerms
+                            .inverse()
+                            .computeIfAbsent(
+                                    term,
+                                    _ -> new Field(
+                                            bucketRelation(id), Integer.toString(bucketTerms.size()), term.type())));
+                    return contents -> contents.dimensions().test(id) ? column : Optional.empty();
+                })
+                .orElse(NONE);
+    }
+
+    Field stored(Bucketing bucketing) {
+        return Field.stored(
+                bucketing.dimension().id(), type(bucketing.dimension().type()));
     }
 
     private Route dimension(Expr expression) {
@@ -233,6 +329,9 @@ public final class Routes {
 
     private Stream<String> dimensionIds(Expr routed) {
         return routed.fields()
+                .map(field -> bucketTerms.containsKey(field)
+                        ? stored(bucketingOf(bucketTerm(field)).orElseThrow())
+                        : field)
                 .flatMap(field -> field.inFiles()
                         ? Stream.of(field.name())
                         : Route.from(foreignKey(cube.model().join(field.relation())), Route.Contents.EVERYTHING)
@@ -251,7 +350,7 @@ public final class Routes {
         return new Field(column.alias(), column.name(), type(column.type()));
     }
 
-    private Type type(String name) {
+    Type type(String name) {
         return types.getType(TypeId.of(name));
     }
 }

@@ -39,7 +39,9 @@ public final class TimeDomains {
 
     /** Returns whether {@link #of} holds no value of a row outside the range. */
     public static boolean isExact(TimeAxis axis) {
-        return axis.timeOfDay().isEmpty() && !axis.column().type().startsWith("char");
+        return axis.timeOfDay().isEmpty()
+                && axis.expression().isEmpty()
+                && !axis.column().type().startsWith("char");
     }
 
     /**

@@ -18,9 +18,11 @@ import io.trinokylin.plugin.expr.ExpressionTrees;
 import io.trinokylin.plugin.freshness.Coverage;
 import io.trinokylin.plugin.freshness.FreshnessCheck;
 import io.trinokylin.plugin.match.Binding;
+import io.trinokylin.plugin.match.BucketResolver;
 import io.trinokylin.plugin.match.Cost;
 import io.trinokylin.plugin.match.CubeAnswer;
 import io.trinokylin.plugin.match.CubeMatcher;
+import io.trinokylin.plugin.match.DictionaryScans;
 import io.trinokylin.plugin.match.Match;
 import io.trinokylin.plugin.match.Routes;
 import io.trinokylin.plugin.query.Aggregation;
@@ -30,21 +32,38 @@ import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.plugin.scan.LookupKeys;
 import io.trinokylin.plugin.source.Source;
 import io.trinokylin.plugin.source.SourceLister;
+import io.trinokylin.store.model.Bucketing;
 import io.trinokylin.store.model.Model;
+import io.trinokylin.store.segment.DataFile;
+import io.trinokylin.store.segment.ReadCost;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds the cheapest right answer to an aggregation. The source is listed only for a cube that fits the query. */
 public record CubePlanner(
-        CubeCatalog catalog, SourceLister lister, LookupKeys lookupKeys, StorageChecks storage, TypeManager types) {
+        CubeCatalog catalog,
+        SourceLister lister,
+        LookupKeys lookupKeys,
+        StorageChecks storage,
+        BucketIndexes buckets,
+        TypeManager types) {
+    private static final int MOST_BUCKETINGS = 16;
+
+    /** An answer that reads no more rows than this is not worth improving on. */
+    private static final int FEW_ROWS = 4 * ReadCost.ROW_GROUP_ROWS;
     /** An answer or, without one, the reason of the cube that came nearest. */
     public record Decision(Optional<CubeAnswer> answer, Optional<NoMatch> nearestMiss) {}
 
-    /** One way in which a query's tables are those of a cube. */
-    private record Candidate(BuiltCube cube, Binding binding, StarQuery query, Aggregation aggregation) {
+    /**
+     * One way in which a query's tables are those of a cube, with the dimensions whose buckets are to stand in for its
+     * columns of time.
+     */
+    private record Candidate(
+            BuiltCube cube, Binding binding, StarQuery query, Aggregation aggregation, List<Bucketing> bucketings) {
         StarQuery.Table fact() {
             return binding.table(query, cube.model().factAlias());
         }
@@ -87,7 +106,7 @@ public record CubePlanner(
                         reason,
                         Optional.of(query),
                         Optional.of(aggregation),
-                        () -> Advice.of(cube, query, aggregation, types)));
+                        () -> Advice.of(cube, query, aggregation, types, buckets.evaluation(context.session()))));
         List<BuiltCube> cubes = query.sources().stream()
                 .map(StarQuery.Table::table)
                 .distinct()
@@ -99,8 +118,17 @@ public record CubePlanner(
         for (BuiltCube cube : cubes) {
             for (Binding binding :
                     attempts.run(cube, () -> Binding.all(query, cube.model())).orElse(List.of())) {
-                attempts.run(cube, () -> strategy.answer(context, new Candidate(cube, binding, query, aggregation)))
-                        .ifPresent(answers::add);
+                for (List<Bucketing> bucketings : bucketings(cube, binding, aggregation)) {
+                    Optional<CubeAnswer> answer = attempts.run(
+                            cube,
+                            () -> strategy.answer(
+                                    context, new Candidate(cube, binding, query, aggregation, bucketings)));
+                    answer.ifPresent(answers::add);
+                    if (answer.filter(found -> found.remainder().isEmpty() && found.rowsRead() <= FEW_ROWS)
+                            .isPresent()) {
+                        break;
+                    }
+                }
             }
         }
         return new Decision(
@@ -109,12 +137,55 @@ public record CubePlanner(
                 attempts.nearestMiss());
     }
 
+    /**
+     * Returns the ways to choose at most one bucketing for each column that a query uses. The first is to choose none.
+     */
+    private static List<List<Bucketing>> bucketings(BuiltCube cube, Binding binding, Aggregation aggregation) {
+        List<List<Bucketing>> ways = new ArrayList<>(List.of(List.of()));
+        for (Bucketing bucketing : cube.bucketings()) {
+            if (Stream.concat(
+                            binding.conditions().stream()
+                                    .map(Condition::expression)
+                                    .flatMap(Expr::fields),
+                            aggregation.expressions().flatMap(Expr::fields).map(binding::rename))
+                    .anyMatch(field -> Routes.is(field, bucketing.column()))) {
+                ways.addAll(ways.stream()
+                        .filter(way ->
+                                way.stream().noneMatch(other -> other.column().equals(bucketing.column())))
+                        .limit(MOST_BUCKETINGS)
+                        .map(way -> Stream.concat(way.stream(), Stream.of(bucketing))
+                                .toList())
+                        .toList());
+            }
+        }
+        return ways;
+    }
+
     private CubeAnswer whole(QueryContext context, Candidate candidate) throws NoMatch {
-        CubeMatcher matcher = matcher(context, candidate, candidate.binding());
+        Routes routes = routes(context, candidate.cube(), candidate.binding(), candidate.bucketings());
+        CubeMatcher matcher = matcher(context, candidate, routes);
         Coverage coverage = context.freshness()
                 .of(candidate.cube(), candidate.query(), candidate.binding())
                 .whole();
-        return matcher.match(coverage.segments(), false, match -> checked(context, candidate, match, List.of()));
+        return matcher.match(coverage.segments(), false, found -> {
+            Match match = resolve(context, routes, found);
+            if (!match.edges().isEmpty()) {
+                throw new NoMatch(
+                        NoMatch.Stage.PARTIAL,
+                        "it gives only a part of the rows. The time buckets are %s",
+                        String.join("; ", match.buckets()));
+            }
+            return checked(context, candidate, match, List.of());
+        });
+    }
+
+    private Match resolve(QueryContext context, Routes routes, Match match) throws NoMatch {
+        BucketResolver.Index index = (bucketing, segments) -> {
+            List<DataFile> files = BucketIndexes.files(bucketing, segments);
+            storage.checkReadable(context, files);
+            return buckets.read(context.session(), bucketing, files);
+        };
+        return new BucketResolver(routes, index, buckets.evaluation(context.session())).resolve(match);
     }
 
     private CubeAnswer part(QueryContext context, Candidate candidate) throws NoMatch {
@@ -136,9 +207,11 @@ public record CubePlanner(
                                 model.factAlias(), key.getKey(), key.getValue().getType()),
                         key.getValue()))
                 .toList();
-        CubeMatcher matcher = matcher(context, candidate, candidate.binding().filter(intact));
+        Routes routes = routes(context, candidate.cube(), candidate.binding().filter(intact), candidate.bucketings());
+        CubeMatcher matcher = matcher(context, candidate, routes);
         List<BuiltSegment> segments = coverage.intactSegments();
-        CubeMatcher.Acceptor<CubeAnswer> acceptor = match -> {
+        CubeMatcher.Acceptor<CubeAnswer> acceptor = found -> {
+            Match match = resolve(context, routes, found);
             if (match.choices().isEmpty()) {
                 throw new NoMatch(NoMatch.Stage.FRESHNESS, "it has none of the query's rows as they are now");
             }
@@ -146,7 +219,7 @@ public record CubePlanner(
                     context,
                     candidate,
                     match,
-                    coverage.remainder(Sets.difference(Set.copyOf(segments), match.skipped()), types));
+                    coverage.remainder(Sets.difference(Set.copyOf(segments), match.skipped()), match.edges(), types));
         };
         try {
             return matcher.match(segments, false, acceptor);
@@ -155,21 +228,22 @@ public record CubePlanner(
         }
     }
 
-    private CubeMatcher matcher(QueryContext context, Candidate candidate, Binding binding) throws NoMatch {
+    private CubeMatcher matcher(QueryContext context, Candidate candidate, Routes routes) throws NoMatch {
         return CubeMatcher.of(
-                routes(context, candidate.cube(), binding),
+                routes,
                 context.source().format().partitioning(candidate.fact().scan()),
-                candidate.aggregation().replace(binding::rename),
+                candidate.aggregation().replace(candidate.binding()::rename),
                 KylinSessionProperties.approximateCountDistinct(context.session()));
     }
 
-    public Routes routes(QueryContext context, BuiltCube cube, Binding binding) {
+    public Routes routes(QueryContext context, BuiltCube cube, Binding binding, List<Bucketing> bucketings) {
         ConnectorSession session = context.session();
         return new Routes(
                 cube,
                 binding,
                 types,
-                tree -> ExpressionTrees.holdsIn(tree, session.getTimeZoneKey(), session.getLocale()));
+                tree -> ExpressionTrees.holdsIn(tree, session.getTimeZoneKey(), session.getLocale()),
+                bucketings);
     }
 
     /** Returns the answer if it is worth giving, and can be given without failing. */
@@ -181,8 +255,15 @@ public record CubePlanner(
                 candidate.cube().saved(),
                 match.rollup(),
                 match.choices(),
-                remainder);
+                match.buckets(),
+                remainder,
+                DictionaryScans.of(candidate.cube(), candidate.aggregation(), match, types));
         Cost.checkCheaperThanSource(answer);
+        storage.checkReadable(
+                context,
+                answer.dictionaries().stream()
+                        .flatMap(dictionary -> dictionary.files().stream())
+                        .toList());
         storage.check(context, answer);
         if (!remainder.stream().allMatch(scan -> context.freshness().canRead(candidate.fact(), scan))) {
             throw new NoMatch(NoMatch.Stage.FRESHNESS, "the table changed while the query was being planned");

@@ -3,6 +3,7 @@ package io.trinokylin.plugin.planning;
 import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Streams;
 import com.google.inject.Inject;
 import io.trino.spi.ErrorType;
 import io.trino.spi.TrinoException;
@@ -21,6 +22,7 @@ import io.trinokylin.plugin.read.CubeSplit;
 import io.trinokylin.plugin.read.Reading;
 import io.trinokylin.plugin.read.Rollup;
 import io.trinokylin.plugin.read.TrialRuns;
+import io.trinokylin.plugin.scan.BucketValues;
 import io.trinokylin.plugin.scan.LookupJoin;
 import io.trinokylin.plugin.storage.Storage;
 import io.trinokylin.plugin.vector.Types;
@@ -35,7 +37,6 @@ import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Shows, while a query is planned, that a cube's answer cannot fail. A cube may evaluate an expression on rows, or in a
@@ -74,7 +75,8 @@ public final class DryRun {
             return answer.rowsRead() <= MOST_ROWS
                     && trial(
                             session,
-                            List.of(answer.rollup(), answer.parts()),
+                            answer.rollup(),
+                            answer.parts(),
                             () -> runs.compute(CubeSplit.whole(answer.rollup(), answer.parts()), DryRun::isExactSum));
         }
         // A small cuboid that has the same columns mostly shows that no value at all fails, whatever the query's filter
@@ -91,18 +93,27 @@ public final class DryRun {
                                 .mapToLong(DataFile::rows)
                                 .sum()
                         <= MOST_ROWS
-                && trial(session, unfiltered, () -> runs.evaluate(unfiltered))) {
-            unfiltered.forEach(part -> verdicts.put(key(session, part), true));
+                && trial(session, "", unfiltered, () -> runs.evaluate(unfiltered))) {
+            unfiltered.stream()
+                    .filter(part -> recurs(List.of(part)))
+                    .forEach(part -> verdicts.put(key(session, part), true));
             return true;
         }
-        return answer.rowsRead() <= MOST_ROWS && trial(session, answer.parts(), () -> runs.evaluate(answer.parts()));
+        return answer.rowsRead() <= MOST_ROWS
+                && trial(session, "", answer.parts(), () -> runs.evaluate(answer.parts()));
     }
 
     private static Trial key(ConnectorSession session, Object subject) {
         return new Trial(subject, session.getTimeZoneKey(), session.getLocale());
     }
 
-    private boolean trial(ConnectorSession session, Object subject, BooleanSupplier work) {
+    /** The values of time buckets equal only themselves, so a verdict on them would never be found again. */
+    private static boolean recurs(List<CubeSplit.Part> parts) {
+        return parts.stream().allMatch(part -> part.reading().buckets().isEmpty());
+    }
+
+    private boolean trial(ConnectorSession session, Object computed, List<CubeSplit.Part> parts, BooleanSupplier work) {
+        Object subject = List.of(computed, parts);
         Boolean known = verdicts.getIfPresent(key(session, subject));
         if (known != null) {
             return known;
@@ -119,7 +130,9 @@ public final class DryRun {
         } finally {
             running.release();
         }
-        verdicts.put(key(session, subject), succeeds);
+        if (recurs(parts)) {
+            verdicts.put(key(session, subject), succeeds);
+        }
         return succeeds;
     }
 
@@ -136,14 +149,21 @@ public final class DryRun {
         List<LookupJoin> lookups = fallible.stream().flatMap(Expr::fields).allMatch(field -> field.inFiles())
                 ? List.of()
                 : reading.lookups();
-        List<String> dimensions = Stream.concat(
-                        fallible.stream(), lookups.stream().flatMap(join -> join.foreignKey().stream()))
+        List<BucketValues> buckets = reading.buckets().stream()
+                .filter(values -> fallible.stream()
+                        .flatMap(Expr::fields)
+                        .anyMatch(field -> field.relation().equals(values.relation())))
+                .toList();
+        List<String> dimensions = Streams.<Expr>concat(
+                        fallible.stream(),
+                        buckets.stream().map(BucketValues::key),
+                        lookups.stream().flatMap(join -> join.foreignKey().stream()))
                 .flatMap(Expr::fields)
                 .filter(field -> field.inFiles())
                 .map(Expr.Field::name)
                 .toList();
         return Optional.of(new CubeSplit.Part(
-                new Reading(List.of(), fallible, List.of(), lookups),
+                new Reading(List.of(), fallible, List.of(), lookups, buckets),
                 choice.segment().smallest(dimensions, List.of()).orElseThrow().files()));
     }
 
@@ -191,7 +211,7 @@ public final class DryRun {
                     Optional<LookupJoin> lookup = choice.reading().lookups().stream()
                             .filter(join -> join.relation().equals(field.relation()))
                             .findFirst();
-                    return Types.isInteger(field.type())
+                    return Types.isInteger(field.type()) && (field.inFiles() || lookup.isPresent())
                             ? magnitude(
                                     storage,
                                     lookup.map(LookupJoin::files)

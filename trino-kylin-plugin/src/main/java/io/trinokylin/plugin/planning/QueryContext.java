@@ -11,7 +11,7 @@ import io.trinokylin.plugin.catalog.CatalogState;
 import io.trinokylin.plugin.catalog.CubeCatalog;
 import io.trinokylin.plugin.explain.Outcomes;
 import io.trinokylin.plugin.freshness.FreshnessCheck;
-import io.trinokylin.plugin.query.Remainder;
+import io.trinokylin.plugin.query.SideScan;
 import io.trinokylin.plugin.source.Source;
 import io.trinokylin.store.db.StoreException;
 import io.trinokylin.store.model.TableName;
@@ -28,7 +28,7 @@ public final class QueryContext {
     private final CubeCatalog catalog;
     private final FreshnessCheck freshness;
     private final Outcomes outcomes = new Outcomes();
-    private final List<Remainder> remainders = new ArrayList<>();
+    private final List<SideScan> scans = new ArrayList<>();
     private @Nullable CatalogState state;
     private Optional<String> refusal = Optional.empty();
     private CubeUsage usage;
@@ -62,14 +62,14 @@ public final class QueryContext {
         return outcomes;
     }
 
-    /** Returns a number by which the add-on can fetch a remainder's scan. */
-    public int register(Remainder remainder) {
-        remainders.add(remainder);
-        return remainders.size() - 1;
+    /** Returns a number by which the add-on can fetch a scan. */
+    public int register(SideScan scan) {
+        scans.add(scan);
+        return scans.size() - 1;
     }
 
-    public Optional<Remainder> remainder(int number) {
-        return number < remainders.size() ? Optional.of(remainders.get(number)) : Optional.empty();
+    public Optional<SideScan> sideScan(int number) {
+        return number < scans.size() ? Optional.of(scans.get(number)) : Optional.empty();
     }
 
     /** Makes the statement the source's alone, as one that changes or analyses a table must be. */

@@ -70,8 +70,11 @@ public record Pushdowns(CubePlanner planner, CubeSplits splits, Evaluator.Factor
                                 splits.isSingleSplit(cube),
                                 cube.answer().remainder().stream()
                                         .map(context.get()::register)
+                                        .toList(),
+                                cube.answer().dictionaries().stream()
+                                        .map(context.get()::register)
                                         .toList());
-                    case CapturedHandle _ -> new Reply.Answer(false, List.of());
+                    case CapturedHandle _ -> new Reply.Answer(false, List.of(), List.of());
                     case RefusedHandle refused -> refused.reply();
                     default -> null;
                 });

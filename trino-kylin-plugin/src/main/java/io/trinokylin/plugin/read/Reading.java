@@ -2,6 +2,7 @@ package io.trinokylin.plugin.read;
 
 import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
+import io.trinokylin.plugin.scan.BucketValues;
 import io.trinokylin.plugin.scan.LookupJoin;
 import io.trinokylin.store.model.StoredState;
 import java.util.List;
@@ -13,7 +14,12 @@ import java.util.stream.Stream;
  *
  * @param values computed for each row: the keys, then what the feeds use
  */
-public record Reading(List<Condition> conditions, List<Expr> values, List<Feed> feeds, List<LookupJoin> lookups) {
+public record Reading(
+        List<Condition> conditions,
+        List<Expr> values,
+        List<Feed> feeds,
+        List<LookupJoin> lookups,
+        List<BucketValues> buckets) {
     /**
      * What a slot takes from each cuboid row: a stored state, or else a value, once for each source row that the row
      * stands for.

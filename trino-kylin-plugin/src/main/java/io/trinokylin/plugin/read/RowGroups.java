@@ -102,6 +102,7 @@ final class RowGroups implements AutoCloseable {
         });
         rowsRead += rowGroup.rows();
         evaluator.join(rowGroup.reading().lookups());
+        evaluator.useBuckets(rowGroup.reading().buckets());
         evaluator.filter(rows, rowGroup.reading().conditions());
         return new Batch(rows, rowGroup.reading());
     }

@@ -13,6 +13,7 @@ import io.trino.spi.block.DictionaryBlock;
 import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.connector.ConnectorExpressionEvaluator;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.predicate.NullableValue;
 import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Expr.Apply;
@@ -28,7 +29,9 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Computes expressions and applies conditions for one page source. Not thread-safe. */
 public final class Evaluator implements AutoCloseable {
@@ -58,6 +61,15 @@ public final class Evaluator implements AutoCloseable {
             return new Evaluator(new Interpreter(expressions, session), hashes, snapshots(session));
         }
 
+        /**
+         * Returns a function that gives an expression of one column for a value of that column, or nothing if it fails.
+         */
+        public Function<NullableValue, Optional<NullableValue>> interpreter(ConnectorSession session, Expr expression) {
+            Interpreter.Prepared prepared = new Interpreter(expressions, session).prepare(expression);
+            List<Field> columns = expression.fields().distinct().toList();
+            return value -> prepared.apply(Maps.toMap(columns, _ -> value));
+        }
+
         public SnapshotColumns snapshots(ConnectorSession session) {
             return new SnapshotColumns(reader, storages.open(session));
         }
@@ -70,7 +82,9 @@ public final class Evaluator implements AutoCloseable {
     private final Map<Condition, DomainFilter> filters = new HashMap<>();
     private final Map<Field, Block> lookupColumns = new HashMap<>();
     private final Map<String, KeyIndex> indexes = new HashMap<>();
+    private final Map<BucketValues, KeyIndex> bucketIndexes = new HashMap<>();
     private Map<String, LookupJoin> joins = Map.of();
+    private Map<String, BucketValues> buckets = Map.of();
 
     private Evaluator(Interpreter interpreter, BlocksHashFactory hashes, SnapshotColumns snapshots) {
         this.interpreter = interpreter;
@@ -86,8 +100,26 @@ public final class Evaluator implements AutoCloseable {
         }
     }
 
+    /** Sets the time buckets that the following batches are in. */
+    public void useBuckets(List<BucketValues> values) {
+        buckets = Maps.uniqueIndex(values, BucketValues::relation);
+    }
+
+    private Block inBucket(Rows rows, Field field) {
+        BucketValues values = requireNonNull(buckets.get(field.relation()));
+        KeyIndex index = bucketIndexes.computeIfAbsent(
+                values,
+                _ -> new KeyIndex(
+                        List.of(new Vector(values.key().type(), values.keys())),
+                        values.keys().getPositionCount()));
+        return Blocks.gather(
+                requireNonNull(values.columns().get(field.name())),
+                rows.matches(field.relation(), () -> index.find(List.of(evaluate(rows, values.key())))));
+    }
+
     public Vector evaluate(Rows rows, Expr expression) {
         return rows.column(expression, () -> switch (expression) {
+            case Field field when buckets.containsKey(field.relation()) -> inBucket(rows, field);
             case Field field -> joins.containsKey(field.relation()) ? lookUp(rows, field) : rows.fetch(field);
             case Expr.Literal literal ->
                 RunLengthEncodedBlock.create(literal.value().asBlock(), rows.count());
@@ -209,6 +241,9 @@ public final class Evaluator implements AutoCloseable {
 
     public long retainedBytes() {
         return snapshots.retainedBytes()
+                + bucketIndexes.values().stream()
+                        .mapToLong(KeyIndex::retainedBytes)
+                        .sum()
                 + caches.values().stream()
                         .mapToLong(ExpressionCache::retainedBytes)
                         .sum();

@@ -3,6 +3,8 @@ package io.trinokylin.plugin.scan;
 import static io.trino.spi.type.TypeUtils.readNativeValue;
 
 import io.trino.spi.block.Block;
+import io.trino.spi.block.DictionaryBlock;
+import io.trinokylin.plugin.vector.Blocks;
 import io.trinokylin.plugin.vector.LongIndex;
 import io.trinokylin.plugin.vector.Vector;
 import it.unimi.dsi.fastutil.HashCommon;
@@ -47,15 +49,20 @@ public final class KeyIndex {
     public int[] find(List<Vector> foreign) {
         Block first = foreign.getFirst().block();
         int[] found = new int[first.getPositionCount()];
-        if (isNumber(foreign)) {
+        if (foreign.size() == 1 && first.getUnderlyingValueBlock().getPositionCount() < found.length) {
+            int[] byEntry = find(List.of(new Vector(foreign.getFirst().type(), first.getUnderlyingValueBlock())));
+            if (first instanceof DictionaryBlock indexed
+                    && indexed.getRawIdsOffset() == 0
+                    && indexed.getRawIds().length == found.length) {
+                return Blocks.gather(byEntry, indexed.getRawIds());
+            }
+            Arrays.setAll(found, row -> byEntry[first.getUnderlyingValuePosition(row)]);
+        } else if (isNumber(foreign)) {
             int[] matches = byNumber.getAll(foreign.getFirst().bits());
             boolean[] nulls = foreign.getFirst().nulls();
             for (int row = 0; row < found.length; row++) {
                 found[row] = matches[row] == LongIndex.ABSENT || (nulls != null && nulls[row]) ? rows : matches[row];
             }
-        } else if (foreign.size() == 1 && first.getUnderlyingValueBlock().getPositionCount() < found.length) {
-            int[] byEntry = find(List.of(new Vector(foreign.getFirst().type(), first.getUnderlyingValueBlock())));
-            Arrays.setAll(found, row -> byEntry[first.getUnderlyingValuePosition(row)]);
         } else {
             for (int row = 0; row < found.length; row++) {
                 int entry = hasNull(foreign, row) ? 0 : slots[slot(values(foreign, row))];

@@ -22,10 +22,13 @@ import io.trino.parquet.reader.RowGroupInfo;
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.Domain;
+import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.VarcharType;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.vector.Comparisons;
+import io.trinokylin.plugin.vector.TimeValues;
+import io.trinokylin.store.segment.Extent;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -86,6 +89,20 @@ public final class Footer {
 
     private Domain domain(BlockMetadata rowGroup, Expr.Field column) {
         Type type = column.type();
+        if (type instanceof TimestampWithTimeZoneType zoned && zoned.isShort()) {
+            // The stored bits have the milliseconds above the zone, so they sort by time.
+            Domain bits = domain(rowGroup, Expr.Field.stored(column.name(), BIGINT));
+            if (bits.getValues().isNone() || bits.getValues().isAll()) {
+                return Domain.all(type);
+            }
+            io.trino.spi.predicate.Range span = bits.getValues().getRanges().getSpan();
+            return TimeValues.domain(
+                    type,
+                    new Extent(
+                            TimeValues.position(type, span.getLowBoundedValue()),
+                            TimeValues.position(type, span.getHighBoundedValue()),
+                            bits.isNullAllowed()));
+        }
         // Parquet's statistics leave out NaN, and order neither padded text nor raw bits the way Trino does.
         if (!Comparisons.sortsAsLong(type) && !(type instanceof VarcharType) && !type.equals(BOOLEAN)) {
             return Domain.all(type);

@@ -17,7 +17,6 @@ import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.db.Projects;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.job.JobRequest;
-import io.trinokylin.store.time.TimeRange;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -77,8 +76,8 @@ public record QueueJobProcedure(CubeCatalog catalog, JobRequest.Action action) {
                         Optional.empty());
                 JobRequest request = new JobRequest(
                         action,
-                        Optional.ofNullable(start).map(TimeRange::parse),
-                        Optional.ofNullable(end).map(TimeRange::parse),
+                        Optional.ofNullable(start).map(cube.model()::parseTime),
+                        Optional.ofNullable(end).map(cube.model()::parseTime),
                         List.of(),
                         Map.of());
                 request.range(cube.model());

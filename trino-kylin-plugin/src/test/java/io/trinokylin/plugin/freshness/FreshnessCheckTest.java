@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.trino.spi.predicate.Domain;
+import io.trino.spi.type.TimestampType;
 import io.trinokylin.plugin.FakeSource;
 import io.trinokylin.plugin.Offers;
 import io.trinokylin.plugin.TestCube;
 import io.trinokylin.plugin.catalog.BuiltCube;
 import io.trinokylin.plugin.match.Binding;
+import io.trinokylin.plugin.query.Edges;
 import io.trinokylin.plugin.query.NoMatch;
 import io.trinokylin.plugin.query.Remainder;
 import io.trinokylin.plugin.query.StarQuery;
@@ -17,7 +19,9 @@ import io.trinokylin.plugin.source.Source;
 import io.trinokylin.plugin.source.SourceLister;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.segment.SchemaFingerprint;
+import io.trinokylin.store.time.TimeRange;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -63,8 +67,8 @@ class FreshnessCheckTest {
             case Freshness.Stale stale -> "stale: " + stale.reason().getMessage();
             case Freshness.Partial partial -> {
                 assertThatThrownBy(partial::whole).isSameAs(partial.reason());
-                List<Remainder> remainder =
-                        partial.usable().remainder(Set.copyOf(partial.coverage().intactSegments()), Offers.TYPES);
+                List<Remainder> remainder = partial.usable()
+                        .remainder(Set.copyOf(partial.coverage().intactSegments()), List.of(), Offers.TYPES);
                 assertThat(remainder)
                         .allMatch(scan -> check.canRead(query.sources().getFirst(), scan));
                 yield "partial: "
@@ -141,6 +145,23 @@ class FreshnessCheckTest {
         assertThat(verdict(cube, ALL)).isEqualTo("partial: [[" + wide + "] filtered]");
         assertThat(verdict(cube, ALL + " WHERE shipped < DATE '2024-02-01'")).isEqualTo("fresh in 1");
         assertThat(verdict(cube.segment(2, wide), ALL)).isEqualTo("fresh in 2");
+    }
+
+    @Test
+    void anEdgeIsReadOnlyFromTheFilesThatOverlapIt() throws NoMatch {
+        BuiltCube cube = shop().cuboid("date_trunc('hour', ts)").build();
+        StarQuery query = Offers.of(ALL).query();
+        source.files.put("sales", "2024-01-09/new");
+        Coverage coverage =
+                newQuery().of(cube, query, Binding.of(query, cube.model())).usable();
+        Domain noon = Domain.singleValue(
+                TimestampType.TIMESTAMP_MILLIS, TimeRange.toMillis(LocalDateTime.of(2024, 1, 9, 12, 0)) * 1000);
+        assertThat(coverage.remainder(
+                        Set.copyOf(coverage.segments()),
+                        List.of(new Edges(cube.bucketings().getFirst().column(), noon)),
+                        Offers.TYPES))
+                .map(scan -> scan.files().versions() + " " + scan.filter().isAll())
+                .containsExactlyInAnyOrder("[" + B + "] false", "[2024-01-09/new] true");
     }
 
     @Test

@@ -52,7 +52,7 @@ class CubeMatcherTest {
             Aggregation aggregation = new Aggregation(
                     offered.aggregation().keys(), offered.aggregation().aggregates(), shape);
             Match match = CubeMatcher.of(
-                            new Routes(cube, binding, Offers.TYPES, _ -> true),
+                            new Routes(cube, binding, Offers.TYPES, _ -> true, List.of()),
                             new FakeSource()
                                     .partitioning(binding.table(offered.query(), "sales")
                                             .scan()),
@@ -60,7 +60,14 @@ class CubeMatcherTest {
                             false)
                     .match(cube.segments(), maySkip, found -> found);
             CubeAnswer answer = new CubeAnswer(
-                    offered.query(), aggregation, cube.saved(), match.rollup(), match.choices(), List.of());
+                    offered.query(),
+                    aggregation,
+                    cube.saved(),
+                    match.rollup(),
+                    match.choices(),
+                    List.of(),
+                    List.of(),
+                    List.of());
             Cost.checkCheaperThanSource(answer);
             return answer.describeCuboids().replace("cube=c cuboid=", "") + " in "
                     + answer.choices().size();
@@ -151,7 +158,7 @@ class CubeMatcherTest {
                 .build();
         assertThat(match(cube, "SELECT count(*) FROM sales WHERE ts >= TIMESTAMP '2024-02-01'"))
                 .isEqualTo("[channel] in 1");
-        assertThat(match(cube, "SELECT count(*) FROM sales WHERE ts >= TIMESTAMP '2024-02-02'"))
+        assertThat(match(cube, "SELECT count(*) FROM sales WHERE ts >= TIMESTAMP '2024-02-05 12:00:00'"))
                 .startsWith("it lacks the dimension");
     }
 
@@ -210,7 +217,7 @@ class CubeMatcherTest {
     void adviceListsAllThatTheModelLacks() {
         Offers.Offered offered =
                 Offers.of("SELECT mon, sum(if(weight > 1, secs)) FROM sales JOIN days ON d = shipped GROUP BY 1");
-        assertThat(Advice.of(SHOP, offered.query(), offered.aggregation(), Offers.TYPES))
+        assertThat(Advice.of(SHOP, offered.query(), offered.aggregation(), Offers.TYPES, Offers.evaluation("UTC")))
                 .contains("{table: s.days, type: left", "- days.mon", "- sales.weight", "'sum(sales.secs)'");
     }
 }

@@ -32,7 +32,11 @@ class TimeDomainsTest {
     void aRangeHoldsItsOwnValuesAndNoOthers(String typeName, String format, String inside, String outside) {
         Type type = Offers.TYPES.fromSqlType(typeName);
         TimeAxis axis = new TimeAxis(
-                new Column("t", "c", typeName, ""), new TimeFormat(format), Optional.empty(), Optional.empty());
+                new Column("t", "c", typeName, ""),
+                new TimeFormat(format),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty());
         Function<String, Object> value = text -> type.equals(VARCHAR) ? utf8Slice(text) : Long.valueOf(text);
         Domain january = TimeDomains.of(
                 axis,

@@ -1,4 +1,4 @@
-package io.trinokylin.plugin.storage;
+package io.trinokylin.plugin.vector;
 
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
@@ -11,8 +11,6 @@ import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.ValueSet;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.VarcharType;
-import io.trinokylin.plugin.vector.Comparisons;
-import io.trinokylin.plugin.vector.Vector;
 import io.trinokylin.store.segment.Bounds;
 import java.util.Comparator;
 import java.util.LongSummaryStatistics;
