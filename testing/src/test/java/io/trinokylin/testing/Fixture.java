@@ -248,12 +248,12 @@ final class Fixture {
                 .toList();
     }
 
-    /** Writes a model file, in which $ stands for the schema. */
+    /** Writes a model file, in which $ stands for the schema, except at the start of a JSON path. */
     String file(String yaml) {
         try {
             return Files.writeString(
                             Files.createTempFile(Servers.HOME.resolve("var"), "model", ".yaml"),
-                            yaml.replace("$.", name + "."))
+                            yaml.replaceAll("(?<!')\\$\\.", name + "."))
                     .toString();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -22,9 +22,11 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Isolated("It counts the running jobs of the store")
 class JobsTest {
     private static final String TOTAL =
             "SELECT region, count(*) FROM sales LEFT JOIN store ON sales.store_id = store.store_id GROUP BY 1";
@@ -174,7 +176,7 @@ class JobsTest {
         shop.kylin(Mode.ADD_ON, "CALL kylin_system.build_cube('shop', '2024-02-01', '2024-02-02', 'watched')");
         assertThatThrownBy(() ->
                         shop.kylin(Mode.ADD_ON, "CALL kylin_system.build_cube('shop', 'Friday', NULL, 'watched')"))
-                .hasMessageContaining("not an ISO date");
+                .hasMessageContaining("is not a date");
         assertThat(shop.json("jobs")).extracting(job -> job.get("status")).containsExactly("NEW");
         try (Product.Running _ = shop.start("watch", "--interval", "1s")) {
             Fixture.eventually("all is built", () -> shop.attempt("status").status() == 0);

@@ -119,7 +119,12 @@ class OfferingOptimizerTest {
             SELECT sum(v) FROM (TABLE fact UNION ALL TABLE fact)                        | UNION
             SELECT sum(v) FROM (TABLE fact LIMIT 5)                                     | LIMIT
             SELECT sum(n) FROM (SELECT rank() OVER (ORDER BY v) n FROM fact)            | window function
-            SELECT sum(n) FROM (SELECT g, array_agg(v ORDER BY k)[1] n FROM fact GROUP BY 1) | another aggregation
+            SELECT sum(n) FROM (SELECT max(oid) n FROM other GROUP BY w), fact      | another aggregation
+            SELECT stddev(v) FROM fact, (SELECT DISTINCT name FROM lookup, other)          | distinct rows that has a join
+            SELECT sum(v) FROM fact, (SELECT DISTINCT name FROM lookup)                 | uses none of its columns
+            SELECT (SELECT sum(v) FROM fact WHERE k < oid) FROM other                   | reads
+            SELECT sum(v * x) FROM fact, (VALUES 1, 2) t(x)                 | more than tables
+            SELECT count(*) FROM fact GROUP BY CUBE (k, g, v, d, r, p), ROLLUP (k)      | over 64 grouping sets
             SELECT sum(v) FROM fact WHERE false AND k = 1                               | never true
             SELECT sum(x) FROM fact, UNNEST(ARRAY[v, k]) t(x)                           | UNNEST
             SELECT sum(v * w) FROM fact JOIN other ON k = oid                           | in no model
@@ -188,6 +193,10 @@ class OfferingOptimizerTest {
             SELECT g, sum(v) FROM fact GROUP BY 1 LIMIT 2                               | true
             SELECT g, sum(v) FROM fact GROUP BY 1 ORDER BY 2 FETCH FIRST 2 ROWS WITH TIES | false
             SELECT rank() OVER (ORDER BY sum(v)) FROM fact GROUP BY g                   | false
+            SELECT g FROM (SELECT g, sum(v) FROM fact GROUP BY 1 LIMIT 5) LIMIT 2       | false
+            SELECT g, sum(v) FROM fact GROUP BY 1 LIMIT 0                               | false
+            SELECT g, sum(v) FROM fact GROUP BY 1 LIMIT 9999999999                      | false
+            SELECT s + w FROM (SELECT sum(v) s FROM fact), other                        | false
             SELECT v FROM fact                                                          | false
             """)
     void anAnswerOfOneSplitSkipsTheOptimizers(String sql, boolean skips) {

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 /** A statement of a SQL file, named by the comment on the line above it. */
 public record NamedSql(String name, String sql) {
     private static final Pattern STATEMENT =
-            Pattern.compile("(?:^-- (\\S+)\\n)?(?:^--.*\\n)*^([A-Z][^;]*);", Pattern.MULTILINE);
+            Pattern.compile("(?:^-- (\\S+)\\n)?(?:^--.*\\n)*^([A-Za-z][^;]*);", Pattern.MULTILINE);
 
     /** Returns the statements of a file in which each starts a line and none has a semicolon inside it. */
     public static List<NamedSql> parse(String text) {

@@ -67,7 +67,7 @@ class TimeTest {
     @ParameterizedTest
     @ValueSource(strings = {"2024-02-30", "01/02/2024", "2024-02-03T06:30Z", "20240203"})
     void refusesOtherTimes(String text) {
-        assertThatThrownBy(() -> TimeRange.parse(text)).hasMessageContaining("not an ISO date");
+        assertThatThrownBy(() -> TimeRange.parse(text)).hasMessageContaining("is not a date");
     }
 
     @ParameterizedTest

@@ -1,8 +1,7 @@
 package io.trinokylin.plugin.buckets;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Maps;
+import io.trino.spi.type.TimestampType;
+import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Exprs;
 import io.trinokylin.plugin.vector.TimeValues;
@@ -18,31 +17,32 @@ final class TimeFields {
     /**
      * What a function reads.
      *
+     * @param time the value whose fields it reads
      * @param risesWithin a unit in which its result never falls
      */
-    record Read(Unit unit, Optional<Unit> risesWithin) {}
+    record Read(Expr time, Unit unit, Optional<Unit> risesWithin) {}
 
-    private static final Map<String, Read> FUNCTIONS = Maps.transformValues(
-            Map.of(
-                    "quarter",
-                    List.of(Unit.QUARTER, Unit.YEAR),
-                    "month",
-                    List.of(Unit.MONTH, Unit.YEAR),
-                    "week",
-                    List.of(Unit.WEEK, Unit.WEEK),
-                    "day",
-                    List.of(Unit.DAY, Unit.MONTH),
-                    "day_of_week",
-                    List.of(Unit.DAY, Unit.WEEK),
-                    "day_of_year",
-                    List.of(Unit.DAY, Unit.YEAR),
-                    "hour",
-                    List.of(Unit.HOUR, Unit.DAY),
-                    "minute",
-                    List.of(Unit.MINUTE, Unit.HOUR),
-                    "second",
-                    List.of(Unit.SECOND, Unit.MINUTE)),
-            units -> new Read(requireNonNull(units).getFirst(), Optional.of(units.getLast())));
+    /** The unit that each function reads, and that within which it rises. */
+    private static final Map<String, List<Unit>> FUNCTIONS = Map.of(
+            "quarter",
+            List.of(Unit.QUARTER, Unit.YEAR),
+            "month",
+            List.of(Unit.MONTH, Unit.YEAR),
+            "week",
+            List.of(Unit.WEEK, Unit.WEEK),
+            "day",
+            List.of(Unit.DAY, Unit.MONTH),
+            "day_of_week",
+            List.of(Unit.DAY, Unit.WEEK),
+            "day_of_year",
+            List.of(Unit.DAY, Unit.YEAR),
+            "hour",
+            List.of(Unit.HOUR, Unit.DAY),
+            "minute",
+            List.of(Unit.MINUTE, Unit.HOUR),
+            "second",
+            List.of(Unit.SECOND, Unit.MINUTE));
+
     private static final Map<String, String> SYNONYMS =
             Map.of("week_of_year", "week", "day_of_month", "day", "dow", "day_of_week", "doy", "day_of_year");
 
@@ -110,10 +110,25 @@ final class TimeFields {
                     .sorted()
                     .toList();
             Unit finest = units.isEmpty() ? Unit.YEAR : units.getFirst();
+
             // Weeks do not nest in months or years.
-            return Optional.of(new Read(finest == Unit.WEEK && units.size() > 1 ? Unit.DAY : finest, Optional.empty()))
+            return Optional.of(new Read(
+                            asFormatted(call.argument(0)),
+                            finest == Unit.WEEK && units.size() > 1 ? Unit.DAY : finest,
+                            Optional.empty()))
                     .filter(_ -> finest != Unit.MILLISECOND);
         }
-        return Optional.ofNullable(FUNCTIONS.get(SYNONYMS.getOrDefault(call.function(), call.function())));
+        return Optional.ofNullable(FUNCTIONS.get(SYNONYMS.getOrDefault(call.function(), call.function())))
+                .map(units -> new Read(call.argument(0), units.getFirst(), Optional.of(units.getLast())));
+    }
+
+    /** Trino rounds a timestamp to milliseconds before it formats it, so 23:59:59.9995 is on the next day. */
+    private static Expr asFormatted(Expr time) {
+        return switch (time.type()) {
+            case TimestampType type when type.getPrecision() > 3 -> Exprs.cast(time, TimestampType.TIMESTAMP_MILLIS);
+            case TimestampWithTimeZoneType type
+            when type.getPrecision() > 3 -> Exprs.cast(time, TimestampWithTimeZoneType.TIMESTAMP_TZ_MILLIS);
+            default -> time;
+        };
     }
 }

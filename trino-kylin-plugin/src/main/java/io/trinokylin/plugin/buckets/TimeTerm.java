@@ -2,10 +2,8 @@ package io.trinokylin.plugin.buckets;
 
 import static io.trino.spi.expression.StandardFunctions.COALESCE_FUNCTION_NAME;
 import static io.trino.spi.type.DoubleType.DOUBLE;
-import static io.trino.spi.type.TypeUtils.readNativeValue;
 
 import com.google.common.base.Suppliers;
-import io.trino.spi.block.Block;
 import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trino.spi.type.Type;
 import io.trinokylin.plugin.expr.Expr;
@@ -218,7 +216,11 @@ public final class TimeTerm {
     /** Judges a call of which one argument varies. */
     private Variation overCall(int index, Variation.Between input, Bucket bucket) {
         if (fields.isPresent() && index == 0) {
-            if (staysWithin(fields.get().unit(), index, bucket)) {
+            if (helper(
+                            "read",
+                            () -> Exprs.truncate(
+                                    fields.get().unit(), fields.get().time()))
+                    .isConstant(bucket)) {
                 return Variation.CONSTANT;
             }
             return fields.get()
@@ -290,21 +292,25 @@ public final class TimeTerm {
         Type type = arguments.get(index).type();
         Optional<Comparator<Object>> order = TimeValues.order(type);
         TimeTerm other = arguments.get(1 - index);
-        Object operand = other.at(bucket.min());
         if (order.isEmpty()
-                || failed(operand)
                 || !(other.type().equals(type)
                         || other.type().getTypeParameters().equals(List.of(type)))) {
             return false;
         }
-        Stream<@Nullable Object> operands = operand instanceof Block list
-                ? IntStream.range(0, list.getPositionCount())
-                        .mapToObj(position -> readNativeValue(type, list, position))
-                : Stream.ofNullable(operand);
-        return operands.allMatch(each -> each == null
-                || Integer.signum(order.get().compare(input.first(), each))
-                                * Integer.signum(order.get().compare(input.last(), each))
-                        > 0);
+        // Trino evaluates the list of an IN only as a part of it.
+        List<TimeTerm> operands =
+                other.expression instanceof Apply list && list.function().equals("$array")
+                        ? other.arguments
+                        : List.of(other);
+        return operands.stream().allMatch(operand -> {
+            Object each = operand.at(bucket.min());
+            return each == null
+                    || (!failed(each)
+                            && operand.type().equals(type)
+                            && Integer.signum(order.get().compare(input.first(), each))
+                                            * Integer.signum(order.get().compare(input.last(), each))
+                                    > 0);
+        });
     }
 
     /** Returns what follows if the expression is monotonic in the bucket. */

@@ -35,7 +35,7 @@ final class ZoneChanges {
 
     private static boolean isClear(ZoneId zone, long instant) {
         return changes(zone, instant - 2 * DAY, instant + 2 * DAY)
-                .allMatch(change -> Math.abs(millis(change) - instant) > 2 * length(change));
+                .allMatch(change -> Math.abs(millis(change) - instant) >= 2 * length(change));
     }
 
     /** Returns the changes after one instant, up to and including another. */

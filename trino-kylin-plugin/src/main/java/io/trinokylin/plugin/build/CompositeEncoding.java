@@ -11,8 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-/**
- * Numbers the combinations of dimensions that follow from other numbers, such as a lookup's rows. A city, its nation
+/** Dictionary-encodes one lookup's dimensions as a single id. A city, its nation and its region then take the bits of the city alone, which often makes a cuboid's key small enough to index an array. */ one lookup's dimensions as a single id. A city, its nation
  * and its region then take the bits of the city alone, which often makes a cuboid's key small enough to index an array.
  */
 final class CompositeEncoding implements KeyEncoding {

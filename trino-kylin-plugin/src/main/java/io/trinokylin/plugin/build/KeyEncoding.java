@@ -3,7 +3,7 @@ package io.trinokylin.plugin.build;
 import io.trinokylin.plugin.vector.CodeSpace;
 import io.trinokylin.plugin.vector.DictionaryEncoder;
 
-/** Numbers that each stand for the values of one or more dimensions. */
+/** A dictionary whose ids each stand for the values of one or more dimensions. */
 interface KeyEncoding extends CodeSpace {
     /** The numbers of a batch of rows. */
     @SuppressWarnings("ArrayRecordComponent")

@@ -23,7 +23,10 @@ final class ExactSumAccumulator implements Accumulator {
     private final boolean wide;
     private final long[][] digits;
 
-    /** Whether a value has left a group's lowest digit zero. Any other digit shows by itself that there was one. */
+    /**
+     * Tells a sum of 0 from NULL. It is set only where a value leaves a group's lowest digit zero, since any other
+     * digit shows that there was a value.
+     */
     private boolean[] seen = new boolean[0];
 
     /** Creates a sum of 64-bit values or, if wide, of 128-bit ones. */

@@ -1,6 +1,6 @@
 package io.trinokylin.plugin.vector;
 
-/** Something that has given out the numbers from zero up to its size. */
+/** A dictionary, whose codes run from zero up to its cardinality. */
 public interface CodeSpace {
     int size();
 }

@@ -1,7 +1,9 @@
 package io.trinokylin.plugin.buckets;
 
+import static io.trino.spi.type.VarcharType.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.trino.spi.type.TimestampType;
 import io.trinokylin.plugin.Offers;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.store.time.TimeRange;
@@ -11,6 +13,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -59,6 +62,26 @@ class TimeTermTest {
         return "none";
     }
 
+    @Test
+    void aFormatRoundsTheLastHalfMillisecondUp() {
+        Expr format = Offers.of("SELECT max(date_format(CAST(buyer AS timestamp(6)), '%d')) FROM sales")
+                .aggregation()
+                .aggregates()
+                .getFirst()
+                .arguments()
+                .getFirst();
+        TimeTerm term = new TimeTerm(
+                new Expr.Apply(
+                        "date_format",
+                        List.of(
+                                Expr.Field.stored("t", TimestampType.TIMESTAMP_MICROS),
+                                ((Expr.Apply) format).argument(1)),
+                        VARCHAR),
+                Offers.evaluation("UTC"));
+        assertThat(term.isConstant(new Bucket(0L, 0L, 86_399_999_499L, 2))).isTrue();
+        assertThat(term.isConstant(new Bucket(0L, 0L, 86_399_999_500L, 2))).isFalse();
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             year(ts)                                                              | UTC              | year
@@ -80,14 +103,15 @@ class TimeTermTest {
             substr(to_iso8601(ts), 12, 2)                                         | UTC              | none
             CAST(ts AS time(3)) < TIME '05:00:00'                                 | UTC              | hour
             CAST(ts AS timestamp(0))                                              | UTC              | none
-            date(CAST(ts AS timestamp(0)))                                        | UTC              | none
+            hour(CAST(ts AS timestamp(0)))                                        | UTC              | none
             ts = TIMESTAMP '2024-03-10 00:00:30'                                  | UTC              | none
+            hour(ts) IN (25, 30)                                                  | UTC              | day
             hour(ts) IN (3, 30)                                                   | UTC              | hour
             nullif(day(ts), 40) IS NULL                                           | UTC              | month
             if(ts >= TIMESTAMP '2024-03-10', hour(ts), year(ts))                  | UTC              | hour
             year(coalesce(ts, TIMESTAMP '2000-01-01'))                            | UTC              | year
-            year(ts) > 2000 OR millisecond(ts) = 1                                | UTC              | year
-            year(ts) < 2000 AND millisecond(ts) = 1                               | UTC              | year
+            year(ts) > 2000 OR second(ts) = 1                                | UTC              | year
+            year(ts) < 2000 AND second(ts) = 1                               | UTC              | year
             date_diff('day', TIMESTAMP '2020-01-01', ts)                          | UTC              | day
             10 / (day(ts) - 10)                                                   | UTC              | none
             date(ts AT TIME ZONE 'America/New_York')                              | UTC              | hour
