@@ -1,7 +1,5 @@
 package io.trinokylin.testing;
 
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import static java.util.Locale.ENGLISH;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,6 +17,8 @@ import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -106,17 +106,22 @@ class RandomTimeTest {
     }
 
     @ParameterizedTest
-@Execution(ExecutionMode.CONCURRENT)
+    @Execution(ExecutionMode.CONCURRENT)
     @EnumSource
     @Timeout(value = 1, unit = TimeUnit.HOURS)
     void everyQueryGivesHivesRows(Kind kind) throws IOException {
         Random random = new Random(31L * kind.ordinal() + Long.getLong("soak.first", 0));
         Fixture events = create(kind, random);
         TimeQueryGenerator generator = new TimeQueryGenerator(random, kind.time, kind::bound);
-        List<TimeQueryGenerator.Query> queries =
-                Stream.generate(generator::next).limit(QUERIES)
-// These functions round the last microsecond of an hour into the next.
-.map(query -> new TimeQueryGenerator.Query(query.zone(), query.sql(), query.wholeHours() && !(kind.nanos < 1_000_000 && query.sql().matches(".*(format|to_unixtime).*")))).toList();
+        List<TimeQueryGenerator.Query> queries = Stream.generate(generator::next)
+                .limit(QUERIES)
+                // These functions round the last microsecond of an hour into the next.
+                .map(query -> new TimeQueryGenerator.Query(
+                        query.zone(),
+                        query.sql(),
+                        query.wholeHours()
+                                && !(kind.nanos < 1_000_000 && query.sql().matches(".*(format|to_unixtime).*"))))
+                .toList();
         List<TimeQueryGenerator.Query> onCubes = queries.stream()
                 .filter(query -> {
                     Fixture session = events.with("timezone", query.zone());

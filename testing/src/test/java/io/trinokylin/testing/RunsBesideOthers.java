@@ -6,7 +6,10 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
-/** Marks tests that mostly wait for servers of their own, and so can run beside the others. They still run one at a time. */
+/**
+ * Marks tests that mostly wait for servers of their own, and so can run beside the others. They still run one at a
+ * time.
+ */
 @Retention(RetentionPolicy.RUNTIME)
 @Execution(ExecutionMode.CONCURRENT)
 @ResourceLock("own server")

@@ -11,8 +11,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-/** Dictionary-encodes one lookup's dimensions as a single id. A city, its nation and its region then take the bits of the city alone, which often makes a cuboid's key small enough to index an array. */ one lookup's dimensions as a single id. A city, its nation
- * and its region then take the bits of the city alone, which often makes a cuboid's key small enough to index an array.
+/**
+ * Dictionary-encodes one lookup's dimensions as a single id. A city, its nation and its region then take the bits of
+ * the city alone, which often makes a cuboid's key small enough to index an array.
  */
 final class CompositeEncoding implements KeyEncoding {
     private final List<String> dimensions;
