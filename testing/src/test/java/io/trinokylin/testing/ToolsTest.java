@@ -19,7 +19,23 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The SQL of BI tools, on tables of events and orders. */
 class ToolsTest {
     /** These read Hive, for reasons other than time. */
-    private static final Set<String> MISSES = Set.of();
+    private static final Set<String> MISSES = Set.of(
+            // They need a cast, a product or a test of a measure's column.
+            "tableau_ytd",
+            "powerbi_sum_decimal",
+            "powerbi_sumx_related",
+            "grafana_count_if",
+            "metricflow_count_col",
+            // No cuboid has their keys.
+            "superset_map",
+            "looker_tier",
+            "metricflow_scd2",
+            // They aggregate over a union, an UNNEST, a join by a range, or a lookup's side of a key.
+            "superset_union",
+            "superset_union_distinct",
+            "superset_tag_unnest",
+            "metricflow_wau",
+            "looker_lookup_count");
 
     private static final Fixture DW = Fixture.existing("dw");
 

@@ -65,12 +65,6 @@ class TimeTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"2024-02-30", "01/02/2024", "2024-02-03T06:30Z", "20240203"})
-    void refusesOtherTimes(String text) {
-        assertThatThrownBy(() -> TimeRange.parse(text)).hasMessageContaining("is not a date");
-    }
-
-    @ParameterizedTest
     @ValueSource(
             strings = {
                 "2024-03-01",
@@ -90,7 +84,7 @@ class TimeTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"01/03/2024", "1.3.24", "24-03-01", "2024-02-30", "240301"})
+    @ValueSource(strings = {"01/03/2024", "1.3.24", "24-03-01", "2024-02-30", "240301", "2024-02-03T06:30Z"})
     void otherSpellingsAreRefused(String text) {
         assertThatThrownBy(() -> TimeRange.parse(text)).isInstanceOf(BadInputException.class);
     }
