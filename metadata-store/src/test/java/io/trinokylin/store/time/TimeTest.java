@@ -86,6 +86,8 @@ class TimeTest {
     @ParameterizedTest
     @ValueSource(strings = {"01/03/2024", "1.3.24", "24-03-01", "2024-02-30", "240301", "2024-02-03T06:30Z"})
     void otherSpellingsAreRefused(String text) {
-        assertThatThrownBy(() -> TimeRange.parse(text)).isInstanceOf(BadInputException.class);
+        assertThatThrownBy(() -> TimeRange.parse(text))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("is not a date");
     }
 }

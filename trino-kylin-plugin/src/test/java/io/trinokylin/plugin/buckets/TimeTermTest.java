@@ -110,8 +110,6 @@ class TimeTermTest {
             nullif(day(ts), 40) IS NULL                                           | UTC              | month
             if(ts >= TIMESTAMP '2024-03-10', hour(ts), year(ts))                  | UTC              | hour
             year(coalesce(ts, TIMESTAMP '2000-01-01'))                            | UTC              | year
-            year(ts) > 2000 OR second(ts) = 1                                | UTC              | year
-            year(ts) < 2000 AND second(ts) = 1                               | UTC              | year
             date_diff('day', TIMESTAMP '2020-01-01', ts)                          | UTC              | day
             10 / (day(ts) - 10)                                                   | UTC              | none
             date(ts AT TIME ZONE 'America/New_York')                              | UTC              | hour
@@ -124,6 +122,26 @@ class TimeTermTest {
             secs - secs % 86400                                                   | UTC              | day
             secs % 86400 / 3600                                                   | UTC              | hour
             date_format(from_unixtime(secs), '%Y-%m-%d %H')                       | America/New_York | hour
+            year(ts) > 2000 OR second(ts) = 1                                     | UTC              | year
+            year(ts) < 2000 AND second(ts) = 1                                    | UTC              | year
+            secs / 86400 * 86400                                                  | UTC              | day
+            -secs / 3600                                                          | UTC              | hour
+            secs * secs                                                           | UTC              | none
+            secs - secs % (secs / 60)                                             | UTC              | none
+            secs % 7                                                              | UTC              | none
+            100000000000 / secs                                                   | UTC              | none
+            abs(secs) / 3600                                                      | UTC              | none
+            last_day_of_month(ts)                                                 | UTC              | month
+            date_format(ts, '%v')                                                 | UTC              | day
+            date_format(ts, 'all')                                                | UTC              | year
+            date_diff('hour', TIMESTAMP '2020-01-01', ts)                         | UTC              | hour
+            date_diff('month', TIMESTAMP '2020-01-01', ts)                        | UTC              | none
+            CAST(ts AS time(0)) < TIME '05:00:00'                                 | UTC              | none
+            CAST(ts AT TIME ZONE 'UTC' AS date)                                   | UTC              | day
+            date(date_add('hour', 24, ts))                                        | UTC              | day
+            if(second(ts) = 1, 1, 0)                                              | UTC              | none
+            year(ts) IN (2024, NULL)                                              | UTC              | year
+            date(greatest(ts, TIMESTAMP '2000-01-01'))                            | UTC              | day
             """)
     void anExpressionIsConstantInItsOwnGrain(String sql, String zone, String grain) {
         assertThat(coarsest(sql, zone)).isEqualTo(grain);
