@@ -90,11 +90,12 @@ class ConsoleApiTest {
                 .filter(name -> name.matches("[A-Z]+"))
                 .findFirst()
                 .orElseThrow();
+        String role = call.getAnnotation(RequiresRole.class).value().name();
         return "%s %s %s"
                 .formatted(
                         verb,
                         path.replace("/api/v1/", "").replaceAll("\\{[^}]+}", "*"),
-                        call.getAnnotation(RequiresRole.class).value());
+                        role.equals("ADMIN") && !path.contains("{project}") ? "ADMINISTRATOR" : role);
     }
 
     /** The calls name nothing that exists and have no body, so one that is let in changes nothing. */
@@ -116,12 +117,19 @@ class ConsoleApiTest {
             assertThat(status.apply(null)).as(call.group()).isEqualTo(401);
             assertThat(status.apply("0".repeat(32))).as(call.group()).isEqualTo(401);
             assertThat(status.apply(outsider)).as(call.group()).isEqualTo(path.equals("me") ? 200 : 403);
-            tokens.forEach((role, token) -> assertThat(status.apply(token))
-                    .as("%s as %s", call.group(), role)
-                    .isIn(
-                            ROLES.indexOf(role) >= ROLES.indexOf(call.group(3).toUpperCase(ENGLISH))
-                                    ? List.of(200, 400)
-                                    : List.of(403)));
+            tokens.forEach((role, token) -> {
+                RunningConsole.Reply response = console.call(token, call.group(1), path, null);
+                if (ROLES.indexOf(role) < ROLES.indexOf(call.group(3).toUpperCase(ENGLISH))) {
+                    assertThat(response.status())
+                            .as("%s as %s", call.group(), role)
+                            .isEqualTo(403);
+                } else if (response.status() != 200) {
+                    assertThat(response.status() + " "
+                                    + response.body().path("error").asText())
+                            .as("%s as %s", call.group(), role)
+                            .matches("(?s)400 .*(nothing|999999|body).*");
+                }
+            });
         }
     }
 

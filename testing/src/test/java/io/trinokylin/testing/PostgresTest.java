@@ -4,18 +4,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Maps;
+import com.google.common.util.concurrent.Futures;
 import io.trinokylin.store.db.Store;
 import io.trinokylin.store.db.StoreAddress;
 import io.trinokylin.store.db.StoreException;
+import io.trinokylin.store.job.JobRequest;
+import io.trinokylin.store.job.Lease;
 import io.trinokylin.testing.Fixture.Mode;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 
@@ -36,6 +46,7 @@ class PostgresTest {
             assertThat(shop.json("gc", "--min-age", "0s")).isNotEmpty();
             shop.assertCubeInBothModes(TOTAL);
             assertThat(shop.json("jobs")).extracting(job -> job.get("status")).containsExactly("FINISHED", "FINISHED");
+            assertOneOfManyBuildersGetsTheLease();
             assertAFrozenWriterIsCutOff();
 
             Product.Outcome otherStore = new Product(Servers.PRODUCT, Servers.HOME.resolveSibling("another"))
@@ -77,9 +88,41 @@ class PostgresTest {
         }
     }
 
+    private static void assertOneOfManyBuildersGetsTheLease() {
+        int builders = 4;
+        try (Store store = store();
+                ExecutorService threads = Executors.newFixedThreadPool(builders)) {
+            for (int round = 0; round < 10; round++) {
+                long job = store.jobs()
+                        .submit(store.models().cube("on_postgres", "shop"), JobRequest.of(JobRequest.Action.MERGE))
+                        .id();
+                CyclicBarrier together = new CyclicBarrier(builders);
+                List<Future<Optional<Lease>>> claims = Stream.generate(() -> threads.submit(() -> {
+                            try (Store own = store()) {
+                                own.open();
+                                together.await();
+                                return own.jobs().claim(job, Duration.ofHours(1), builders);
+                            }
+                        }))
+                        .limit(builders)
+                        .toList();
+                List<Lease> leases = claims.stream()
+                        .map(Futures::getUnchecked)
+                        .flatMap(Optional::stream)
+                        .toList();
+                assertThat(leases).hasSize(1);
+                store.jobs().end(leases.getFirst(), Optional.empty());
+            }
+        }
+    }
+
+    private static Store store() {
+        return new Store(new StoreAddress(Servers.POSTGRES.url(), Optional.empty(), Optional.empty()));
+    }
+
     /** The first writer stops between two statements of its transaction, as a paused builder would. */
     private static void assertAFrozenWriterIsCutOff() {
-        try (Store store = new Store(new StoreAddress(Servers.POSTGRES.url(), Optional.empty(), Optional.empty()))) {
+        try (Store store = store()) {
             CompletableFuture<Void> frozen = new CompletableFuture<>();
             CompletableFuture<Void> thawed = new CompletableFuture<>();
             CompletableFuture<Void> first = CompletableFuture.runAsync(() -> store.projects()

@@ -131,7 +131,7 @@ class TypesTest {
     }
 
     @Test
-    void anExpressionOfTheSessionsZoneAnswersOnlyInTheZoneOfTheBuild() {
+    void anExpressionOfTheSessionsZoneIsEvaluatedInTheQuerysZone() {
         types.hive("CREATE TABLE zoned AS SELECT * FROM (VALUES 1704067199, 1704067200) t(epoch)");
         types.apply("""
                 model: zoned
@@ -146,6 +146,6 @@ class TypesTest {
         types.with("timezone", "UTC")
                 .assertCube(
                         "SELECT CAST(from_unixtime(epoch, 'Asia/Tokyo') AS timestamp(9)), count(*) FROM zoned GROUP BY 1");
-        types.with("timezone", "America/New_York").assertHive(sql, "lacks the dimension");
+        types.with("timezone", "America/New_York").assertCube(sql);
     }
 }
