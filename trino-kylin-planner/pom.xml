@@ -33,6 +33,27 @@
     <build>
         <plugins>
             <plugin>
+                <!-- The copy of the protocol that the last build embedded would hide the current one from the compiler. -->
+                <artifactId>maven-clean-plugin</artifactId>
+                <executions>
+                    <execution>
+                        <id>drop-embedded-protocol</id>
+                        <goals>
+                            <goal>clean</goal>
+                        </goals>
+                        <phase>initialize</phase>
+                        <configuration>
+                            <excludeDefaultDirectories>true</excludeDefaultDirectories>
+                            <filesets>
+                                <fileset>
+                                    <directory>${project.build.outputDirectory}/io/trinokylin/offer</directory>
+                                </fileset>
+                            </filesets>
+                        </configuration>
+                    </execution>
+                </executions>
+            </plugin>
+            <plugin>
                 <!-- The add-on is installed as one jar, so that jar holds the protocol too. -->
                 <artifactId>maven-dependency-plugin</artifactId>
                 <executions>

@@ -8,20 +8,24 @@ import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.ExpressionTree;
+import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
 import io.trinokylin.store.model.RowFilter;
 import io.trinokylin.store.model.TableName;
 import io.trinokylin.store.segment.SchemaFingerprint;
+import io.trinokylin.store.task.CapturedView;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** A catalog without a server. An expression's form is its text, and its type that of its first column. */
 public final class FakeCatalog implements SourceCatalog {
     private final Map<TableName, TableInfo> tables = new HashMap<>();
     private final Map<TableName, View> views = new HashMap<>();
+    private final Map<TableName, Function<Optional<String>, CapturedView>> joined = new HashMap<>();
     private final Map<String, List<String>> samples = new HashMap<>();
 
     /** Adds a table of the schema s, given columns like {@code "v bigint"}. A partition column's name starts with *. */
@@ -43,6 +47,31 @@ public final class FakeCatalog implements SourceCatalog {
     public FakeCatalog view(String name, String sql, String... columns) {
         views.put(new TableName("s", name), new View(sql, Optional.empty(), Optional.empty(), List.of(columns)));
         return this;
+    }
+
+    /** Adds a view that only Trino could open, with each column's SQL. */
+    public FakeCatalog joinedView(String name, CapturedView captured, Map<String, String> columns) {
+        joined.put(
+                new TableName("s", name),
+                column -> new CapturedView(captured.tables(), captured.where(), column.map(columns::get)));
+        return view(name, "WITH w AS (SELECT 1) TABLE w", columns.keySet().toArray(String[]::new));
+    }
+
+    @Override
+    public CapturedView captureView(TableName view, Optional<String> column) {
+        return joined.get(view).apply(column);
+    }
+
+    /** A table has as many rows as columns. */
+    @Override
+    public long rows(TableName table) {
+        return describe(table).types().size();
+    }
+
+    /** Only a column called id is a key. */
+    @Override
+    public boolean isUnique(Join join) {
+        return join.primaryKey().stream().anyMatch(key -> key.sql().endsWith(".id\""));
     }
 
     public FakeCatalog values(String column, String... values) {

@@ -31,6 +31,11 @@ public sealed interface Offer {
      */
     record Declined(String reason) implements Offer {}
 
+    /**
+     * Asks {@code applyProjection} whether the table is the fact table of a cube. Only then does it return anything.
+     */
+    record Fact() implements Offer {}
+
     /** The call comes from Trino's own optimizers, after the add-on's offers. */
     record None() implements Offer {}
 
@@ -41,6 +46,7 @@ public sealed interface Offer {
                     case Part _ -> "part";
                     case Top top -> "top " + top.limit();
                     case Rows _ -> "rows";
+                    case Fact _ -> "fact";
                     case Fetch fetch -> "fetch " + fetch.scan();
                     case Declined declined -> "declined " + declined.reason();
                     case None _ -> "none";
@@ -61,6 +67,7 @@ public sealed interface Offer {
                     case "part" -> new Part();
                     case "top" -> number ? new Top(Integer.parseInt(argument)) : null;
                     case "rows" -> new Rows();
+                    case "fact" -> new Fact();
                     case "fetch" -> number ? new Fetch(Integer.parseInt(argument)) : null;
                     case "declined" -> new Declined(argument);
                     case "none" -> new None();

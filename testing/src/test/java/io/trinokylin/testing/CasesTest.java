@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,7 +16,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Runs the files in cases/, each from top to bottom in a schema of its own. {@code sql:} runs a statement, after any
  * {@code set:} of a session property; {@code apply:} applies the indented model; {@code run:} runs a command.
  * {@code rows:} asserts Hive's rows, {@code part:} also that a cube gives some of them, and {@code cube:} that it gives
- * all. {@code zone:} sets the queries' time zone.
+ * all. {@code why: REASON | SQL} asserts Hive's rows and why cubes do not give them all, and {@code fails:} that a
+ * query fails as on Hive. {@code zone:} sets the queries' time zone.
  */
 class CasesTest {
     static Stream<Named<Path>> cases() throws IOException, URISyntaxException {
@@ -52,11 +54,14 @@ class CasesTest {
                 case "apply" -> schema.run("apply", "--yes", schema.file(parts[1]));
                 case "run" -> schema.run(text.split(" "));
                 case "zone" -> schema = schema.with("timezone", text);
+                case "why" -> schema.assertHive(text.split(" \\| ")[1], text.split(" \\| ")[0]);
+                case "fails" -> schema.assertFailsAsHive(text);
                 case "rows" -> schema.assertRight(text);
                 case "part" -> schema.assertPart(text);
                 case "cube" -> {
-                    schema.assertCube(text);
-                    schema.assertRight(text);
+                    List<List<Object>> expected = schema.withoutCubes(text);
+                    schema.assertCube(text, expected);
+                    Fixture.assertAnswer(Mode.STOCK, text, schema.kylin(Mode.STOCK, text), expected);
                 }
                 default -> throw new IllegalArgumentException(step);
             }

@@ -3,6 +3,7 @@ package io.trinokylin.testing;
 import static java.util.Locale.ENGLISH;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ObjectArrays;
@@ -25,6 +26,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A schema and a project of one test's own, on the shared servers. */
@@ -165,6 +167,14 @@ final class Fixture {
         assertThatThrownBy(() -> required(Mode.ADD_ON, sql))
                 .hasMessageContaining("cube_usage is required")
                 .hasMessageContaining(reason);
+    }
+
+    /** Asserts that a query fails on Hive, and with the same error code with the add-on. */
+    void assertFailsAsHive(String sql) {
+        Function<String, Integer> code = on -> ((SQLException)
+                        catchThrowable(() -> query(Mode.ADD_ON, on, null, sql)).getCause())
+                .getErrorCode();
+        assertThat(code.apply(catalog)).as(sql).isEqualTo(code.apply("hive"));
     }
 
     /** Asserts Hive's rows in both modes, and that a cube gives at least some of them with the add-on. */

@@ -34,8 +34,8 @@ class RandomQueryTest {
     /** The share of the queries that also run without the add-on, where most read Hive. */
     private static final double STOCK = Double.parseDouble(System.getProperty("soak.stock", "1"));
 
-    /** The share that join a table outside the model, which costs several times as much. */
-    private static final double JOINING = Double.parseDouble(System.getProperty("soak.joining", "0.2"));
+    /** The share that have a further join, subquery or union, which costs several times as much. */
+    private static final double JOINING = Double.parseDouble(System.getProperty("soak.joining", "0.35"));
 
     private static final int CLIENTS = 4;
     private static final int DIVISION_BY_ZERO = 8;
@@ -171,6 +171,12 @@ class RandomQueryTest {
         shop.hive(
                 "CREATE TABLE store AS SELECT * FROM (VALUES (1, 'east', 1), (2, 'west', 2), (3, NULL, 2), (NULL, 'north', 3), (9, 'south', NULL)) t(id, region, tier)");
         shop.hive("CREATE TABLE sizes AS SELECT * FROM (VALUES -1, 1, 2) t(label_size)");
+        shop.hive(
+                "CREATE TABLE plans AS SELECT * FROM (VALUES (2, DATE '2024-01-02', DATE '2024-01-05'), (2, DATE '2024-01-05', NULL), (4, DATE '2024-01-03', NULL)) t(plan_store, since, until)");
+        shop.kylin(
+                Mode.ADD_ON,
+                "CREATE VIEW wide AS "
+                        + QueryGenerator.FACTS.formatted(name + ".", generator.pick("JOIN", "LEFT JOIN")));
         shop.hive(rows);
         shop.apply(model);
         shop.run("build", "c", "--segment-size", generator.pick("2d", "3d", "month"));

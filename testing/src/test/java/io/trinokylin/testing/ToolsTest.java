@@ -2,12 +2,13 @@ package io.trinokylin.testing;
 
 import static java.util.Locale.ENGLISH;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.trinokylin.builder.demo.NamedSql;
 import io.trinokylin.testing.Fixture.Mode;
 import io.trinokylin.testing.benchmark.Events;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Named;
@@ -18,24 +19,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The SQL of BI tools, on tables of events and orders. */
 class ToolsTest {
-    /** These read Hive, for reasons other than time. */
-    private static final Set<String> MISSES = Set.of(
-            // They need a cast, a product or a test of a measure's column.
-            "tableau_ytd",
-            "powerbi_sum_decimal",
-            "powerbi_sumx_related",
-            "grafana_count_if",
-            "metricflow_count_col",
-            // No cuboid has their keys.
-            "superset_map",
-            "looker_tier",
-            "metricflow_scd2",
-            // They aggregate over a union, an UNNEST, a join by a range, or a lookup's side of a key.
-            "superset_union",
-            "superset_union_distinct",
-            "superset_tag_unnest",
-            "metricflow_wau",
-            "looker_lookup_count");
+    /** The queries that read Hive, with the reasons that the connector gives. */
+    private static final Map<String, String> MISSES = Map.of(
+            "looker_tier", "it lacks the dimension amount",
+            "metricflow_scd2", "no cuboid has all of [orders.customer_id, created_hour]");
 
     private static final Fixture DW = Fixture.existing("dw");
 
@@ -68,8 +55,10 @@ class ToolsTest {
         } else {
             Fixture.assertAnswer(Mode.ADD_ON, sql, actual, expected);
         }
-        assertThat(tool.explain(Mode.ADD_ON, sql).contains("cube="))
-                .as(query.name())
-                .isEqualTo(!MISSES.contains(query.name().split("@")[0]));
+        if (MISSES.containsKey(query.name())) {
+            assertThatThrownBy(() -> tool.required(Mode.ADD_ON, sql)).hasMessageContaining(MISSES.get(query.name()));
+        } else {
+            assertThat(tool.explain(Mode.ADD_ON, sql)).as(query.name()).contains("cube=");
+        }
     }
 }

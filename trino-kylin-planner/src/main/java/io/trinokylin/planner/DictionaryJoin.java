@@ -1,37 +1,27 @@
 package io.trinokylin.planner;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.trino.Session;
 import io.trino.metadata.TableHandle;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.Constraint;
+import io.trino.spi.function.OperatorType;
 import io.trino.spi.predicate.TupleDomain;
-import io.trino.sql.ir.Case;
-import io.trino.sql.ir.Constant;
+import io.trino.spi.type.Type;
 import io.trino.sql.ir.Expression;
-import io.trino.sql.ir.IrExpressions;
-import io.trino.sql.ir.IrUtils;
-import io.trino.sql.ir.IsNull;
-import io.trino.sql.ir.WhenClause;
 import io.trino.sql.planner.Symbol;
-import io.trino.sql.planner.plan.JoinNode;
 import io.trino.sql.planner.plan.JoinType;
 import io.trino.sql.planner.plan.PlanNode;
 import io.trino.sql.planner.plan.TableScanNode;
-import io.trinokylin.offer.Functions;
 import io.trinokylin.offer.Offer;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
-/**
- * Gives the remainder's values the numbers that a cube's bitmap has for them, by a left join to the cube's dictionary.
- */
-record DictionaryJoin(Planning planning, TableScanNode dictionary, AggregationRequest.Aggregate sketch) {
-    static DictionaryJoin of(Planning planning, Relation relation, int scan, AggregationRequest.Aggregate sketch) {
+/** A left join to a cube's dictionary, whose columns are a value and the number that the cube's bitmaps have for it. */
+record DictionaryJoin(Planning planning, TableScanNode dictionary) {
+    /** Returns the scan that a reply to an offer of a relation has named. */
+    static TableScanNode fetch(Planning planning, Relation relation, int scan) {
         Session fetching = planning.offering(new Offer.Fetch(scan)).session();
         TableHandle table = relation.scans()
                 .flatMap(each ->
@@ -50,66 +40,35 @@ record DictionaryJoin(Planning planning, TableScanNode dictionary, AggregationRe
                                 planning.metadata()
                                         .getColumnMetadata(fetching, table, column)
                                         .getType()));
-        return new DictionaryJoin(
-                planning,
-                new TableScanNode(
-                        planning.ids().getNextId(),
-                        table,
-                        List.copyOf(columns.keySet()),
-                        columns,
-                        TupleDomain.all(),
-                        Optional.empty(),
-                        false,
-                        Optional.empty()),
-                sketch);
+        return new TableScanNode(
+                planning.ids().getNextId(),
+                table,
+                List.copyOf(columns.keySet()),
+                columns,
+                TupleDomain.all(),
+                Optional.empty(),
+                false,
+                Optional.empty());
     }
 
-    private Expression value() {
-        return sketch.arguments().getFirst();
+    Expression value(Type type) {
+        return planning.cast(dictionary.getOutputSymbols().getFirst().toSymbolReference(), type);
     }
 
-    private Expression number() {
+    Expression number() {
         return dictionary.getOutputSymbols().getLast().toSymbolReference();
     }
 
-    PlanNode onto(PlanNode rows) {
-        Plans plans = new Plans(planning);
-        Symbol value = planning.symbols().newSymbol(value());
-        Symbol known = planning.symbols().newSymbol(value);
-        Map<Symbol, Expression> withValue =
-                new LinkedHashMap<>(Maps.toMap(rows.getOutputSymbols(), Symbol::toSymbolReference));
-        withValue.put(value, value());
-        Expression stored = dictionary.getOutputSymbols().getFirst().toSymbolReference();
-        PlanNode entries = plans.project(
-                dictionary,
-                ImmutableMap.of(
-                        known,
-                        stored.type().equals(known.type())
-                                ? stored
-                                : IrExpressions.cast(planning.context().getTypeManager(), stored, known.type()),
-                        Symbol.from(number()),
-                        number()));
-        return plans.join(
-                JoinType.LEFT,
-                plans.project(rows, withValue),
-                entries,
-                List.of(new JoinNode.EquiJoinClause(value, known).toExpression(planning.metadata())));
+    PlanNode byValue(PlanNode rows, Expression value) {
+        return join(rows, value, value(value.type()));
     }
 
-    AggregationRequest.Aggregate sketchOfNumbers() {
-        List<Expression> arguments =
-                List.of(number(), sketch.arguments().get(1), sketch.arguments().get(2));
-        return new AggregationRequest.Aggregate(
-                planning.resolve(Functions.SKETCH, arguments), arguments, false, sketch.filter());
+    PlanNode byNumber(PlanNode rows, Expression number) {
+        return join(rows, number, number());
     }
 
-    /** Returns the value if it counts and the dictionary lacks it, and otherwise NULL. */
-    Expression unnumberedValue() {
-        return new Case(
-                List.of(new WhenClause(
-                        IrUtils.and(Stream.concat(Stream.of(new IsNull(number())), sketch.filter().stream())
-                                .toList()),
-                        value())),
-                new Constant(value().type(), null));
+    private PlanNode join(PlanNode rows, Expression wanted, Expression stored) {
+        return new Plans(planning)
+                .join(JoinType.LEFT, rows, dictionary, List.of(planning.operator(OperatorType.EQUAL, wanted, stored)));
     }
 }

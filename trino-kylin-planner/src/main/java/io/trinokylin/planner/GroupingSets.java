@@ -1,7 +1,9 @@
 package io.trinokylin.planner;
 
+import static io.trino.spi.type.BigintType.BIGINT;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.trino.sql.ir.Constant;
 import io.trino.sql.ir.Expression;
@@ -10,8 +12,9 @@ import io.trino.sql.planner.Symbol;
 import io.trino.sql.planner.plan.AggregationNode;
 import io.trino.sql.planner.plan.GroupIdNode;
 import io.trino.sql.planner.plan.PlanNode;
+import io.trinokylin.planner.AggregationRequest.Aggregate;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,13 +36,7 @@ final class GroupingSets {
             Function<AggregationRequest, PlanNode> answer) {
         RefusedException.unless(
                 sets.getGroupingSets().size() <= MAX_SETS, "it has over " + MAX_SETS + " grouping sets");
-        Set<Symbol> arguments = Set.copyOf(sets.getAggregationArguments());
-        Map<Symbol, AggregationRequest.Aggregate> aggregates =
-                AggregationRequest.aggregates(node, new Relation(source.tree(), source.filters(), symbol -> {
-                    RefusedException.unless(
-                            arguments.contains(symbol), "an aggregate reads a column that a grouping set makes NULL");
-                    return source.definitions().apply(symbol);
-                }));
+        Map<Symbol, Aggregate> aggregates = aggregates(node, sets, source);
         Plans plans = new Plans(planning);
         List<NodeAndMappings> branches = new ArrayList<>();
         for (List<Symbol> set : sets.getGroupingSets()) {
@@ -52,20 +49,51 @@ final class GroupingSets {
                                             sets.getGroupingColumns().get(key)))),
                     aggregates);
             AggregationRequest renamed = request.withNewSymbols(planning);
-            Map<Symbol, Expression> outputs = new LinkedHashMap<>();
-            for (Symbol output : node.getOutputSymbols()) {
-                int index = request.outputs().indexOf(output);
-                outputs.put(
-                        planning.symbols().newSymbol(output),
-                        index >= 0
-                                ? renamed.outputs().get(index).toSymbolReference()
-                                : new Constant(
-                                        output.type(),
-                                        output.equals(sets.getGroupIdSymbol()) ? Long.valueOf(branches.size()) : null));
-            }
-            branches.add(
-                    new NodeAndMappings(plans.project(answer.apply(renamed), outputs), List.copyOf(outputs.keySet())));
+            Map<Symbol, Expression> outputs = new HashMap<>(request.outputsOf(renamed));
+            outputs.put(sets.getGroupIdSymbol(), new Constant(BIGINT, (long) branches.size()));
+            branches.add(plans.branch(answer.apply(renamed), node.getOutputSymbols(), outputs));
         }
         return plans.union(node.getOutputSymbols(), branches);
+    }
+
+    /** Makes all the sets from one first stage by all their keys, so that what it is joined to is read only once. */
+    static PlanNode inTwoStages(
+            Planning planning,
+            AggregationNode node,
+            GroupIdNode sets,
+            Relation source,
+            Function<Partial, PlanNode> firstStage) {
+        AggregationRequest finest = new AggregationRequest(
+                source,
+                ImmutableMap.copyOf(Maps.transformValues(sets.getGroupingColumns(), source.definitions()::apply)),
+                aggregates(node, sets, source));
+        return PartialAggregation.make(planning, finest, stages -> {
+            PlanNode rows = new GroupIdNode(
+                    planning.ids().getNextId(),
+                    firstStage.apply(stages.partial()),
+                    sets.getGroupingSets(),
+                    ImmutableMap.copyOf(Maps.transformValues(stages.finalKeys(), Symbol::from)),
+                    stages.partial().outputs(),
+                    sets.getGroupIdSymbol());
+            return stages.finish(
+                    aggregates -> {
+                        AggregationNode plain = new Plans(planning)
+                                .aggregate(rows, Plans.identities(node.getGroupingKeys()), aggregates);
+                        return AggregationNode.builderFrom(plain)
+                                .setGroupingSets(node.getGroupingSets())
+                                .setGroupIdSymbol(node.getGroupIdSymbol())
+                                .build();
+                    },
+                    node.getGroupingKeys());
+        });
+    }
+
+    private static Map<Symbol, Aggregate> aggregates(AggregationNode node, GroupIdNode sets, Relation source) {
+        Set<Symbol> arguments = Set.copyOf(sets.getAggregationArguments());
+        return AggregationRequest.aggregates(node, new Relation(source.tree(), source.filters(), symbol -> {
+            RefusedException.unless(
+                    arguments.contains(symbol), "an aggregate reads a column that a grouping set makes NULL");
+            return source.definitions().apply(symbol);
+        }));
     }
 }

@@ -217,8 +217,10 @@ final class OfferCalls {
 
     private Pushed push(Relation.Tree tree) {
         return switch (tree) {
-            case Relation.Scan scan -> scan.distinct() ? requireToOne(open(scan.node())) : open(scan.node());
-            case Relation.Foreign _ -> throw new RefusedException("it joins something other than a table");
+            case Relation.Scan scan ->
+                scan.matches() == Relation.Matches.ANY ? open(scan.node()) : requireToOne(open(scan.node()));
+            case Relation.Foreign _, Relation.FullJoin _ ->
+                throw new RefusedException("it joins something other than a table");
             case Relation.Product product ->
                 join(JoinType.INNER, push(product.left()), push(product.right()), Booleans.TRUE);
             case Relation.LeftJoin join ->
@@ -262,9 +264,8 @@ final class OfferCalls {
                         left.columns(),
                         right.columns(),
                         NO_STATISTICS)
-                .orElseThrow(
-                        () -> new RefusedException(
-                                "an outer join has a join or a computed column on its optional side, or a condition that no cube can evaluate"));
+                .orElseThrow(() -> new RefusedException(
+                        "a join has a condition that no cube can evaluate, or joins tables of two catalogs"));
         Map<String, ColumnHandle> columns = new HashMap<>();
         left.columns()
                 .forEach((name, column) -> columns.put(

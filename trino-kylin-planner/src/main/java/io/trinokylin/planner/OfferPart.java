@@ -1,108 +1,131 @@
 package io.trinokylin.planner;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.BiMap;
 import com.google.common.collect.HashBiMap;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import io.trino.metadata.TableHandle;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.predicate.TupleDomain;
-import io.trino.sql.ir.Constant;
 import io.trino.sql.ir.Expression;
+import io.trino.sql.ir.IrExpressions;
+import io.trino.sql.ir.IsNull;
 import io.trino.sql.planner.DomainTranslator;
 import io.trino.sql.planner.NodeAndMappings;
 import io.trino.sql.planner.PlanCopier;
 import io.trino.sql.planner.Symbol;
-import io.trino.sql.planner.SymbolsExtractor;
 import io.trino.sql.planner.plan.PlanNode;
 import io.trino.sql.planner.plan.TableScanNode;
+import io.trinokylin.offer.Functions;
 import io.trinokylin.offer.Offer;
+import io.trinokylin.planner.AggregationRequest.Aggregate;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Lets a connector answer for a part of one table's rows, and aggregates the remainder as usual.
+ * Offers a first stage. The connector may answer for a part of one table's rows, and the remainder is then aggregated
+ * as usual.
  *
  * <pre>
- * Aggregation             Aggregation, final
- *   joins          =>       Union
- *     TableScan               TableScan, of the answer
- *                             Aggregation, partial
- *                               joins
- *                                 Union of the remainder's filtered scans
+ * Aggregation, partial       Union
+ *   joins               =>     TableScan, of the answer
+ *     TableScan                Aggregation, partial
+ *                                joins
+ *                                  Union of the remainder's filtered scans
  * </pre>
  */
-final class OfferPart {
-    private OfferPart() {}
+record OfferPart(Planning planning, Relation relation, Partial partial) {
+    /** With more distinct counts of text than this, either all or none of them group by their values. */
+    private static final int MOST_MIXED = 3;
 
-    static PlanNode make(Planning planning, AggregationRequest request) {
-        RefusedException.unless(
-                request.relation().scans().noneMatch(Relation.Scan::distinct),
-                "the remainder would have to be joined to a subquery of distinct rows");
-        boolean countsDistinct = request.aggregates().values().stream()
-                .anyMatch(call ->
-                        call.distinct() || call.function().name().functionName().equals("approx_distinct"));
-        return countsDistinct
-                ? RefusedException.attempt(() -> make(planning, request, false))
-                        .orElseGet(() -> make(planning, request, true))
-                : make(planning, request, false);
+    /**
+     * Offers the stage whole and, if the connector says that it has a part of the rows, for that part.
+     *
+     * @param usesAllRows false if a later join may drop rows. The connector shows that its own part cannot fail on
+     *     those, but nothing shows that of the remainder
+     */
+    Partial.Rows wholeOrPart(boolean usesAllRows) {
+        try {
+            return offer(planning);
+        } catch (RefusedException refusal) {
+            if (!refusal.partPossible()) {
+                throw refusal;
+            }
+            RefusedException.unless(
+                    usesAllRows || !partial.mayFail(planning), "an expression may fail on rows that a join drops");
+            return part();
+        }
     }
 
-    private static PlanNode make(Planning planning, AggregationRequest request, boolean withBitmaps) {
-        PartialAggregation stages = new PartialAggregation(planning, request, _ -> true, withBitmaps);
-        Map<Symbol, Expression> keys = new LinkedHashMap<>();
-        Map<Symbol, Expression> finalKeys = new LinkedHashMap<>();
-        request.keys().forEach((symbol, key) -> {
-            Symbol inner = planning.symbols().newSymbol(symbol);
-            keys.put(inner, key);
-            finalKeys.put(symbol, inner.toSymbolReference());
-        });
-        keys.putAll(PartialAggregation.keysOf(SymbolsExtractor.extractUnique(stages.carried()).stream()));
-        AggregationRequest partial = new AggregationRequest(request.relation(), keys, stages.partial());
-        AggregationRequest renamed = partial.withNewSymbols(planning);
-        Answer answer = OfferCalls.make(planning.offering(new Offer.Part()), renamed);
+    Partial.Rows part() {
+        RefusedException.unless(
+                relation.scans().noneMatch(scan -> scan.matches() == Relation.Matches.ONE_DISTINCT),
+                "the remainder would have to be joined to a subquery of distinct rows");
+        return offer(planning.offering(new Offer.Part()));
+    }
+
+    /** A cube counts text either from a measure, through its dictionary, or from a dimension. */
+    private Partial.Rows offer(Planning offering) {
+        Set<Symbol> counts = partial.values().keySet();
+        return RefusedException.firstOf((counts.size() <= MOST_MIXED
+                        ? Sets.powerSet(counts).stream()
+                        : Stream.of(Set.<Symbol>of(), counts))
+                .map(grouped -> () -> offer(offering, partial.over(relation, grouped))));
+    }
+
+    private Partial.Rows offer(Planning offering, AggregationRequest request) {
+        AggregationRequest renamed = request.withNewSymbols(planning);
+        Answer answer = OfferCalls.make(offering, renamed);
+        List<Symbol> numbered = request.aggregates().keySet().stream()
+                .filter(partial.values()::containsKey)
+                .toList();
+        RefusedException.unless(
+                answer.reply().dictionaries().size() == numbered.size(), "its distinct values cannot be numbered");
+        Map<Symbol, Supplier<TableScanNode>> dictionaries = Maps.toMap(
+                numbered,
+                state -> () -> DictionaryJoin.fetch(
+                        planning, relation, answer.reply().dictionaries().get(numbered.indexOf(state))));
 
         Plans plans = new Plans(planning);
-        List<Symbol> outputs = Stream.concat(partial.outputs().stream(), stages.unnumbered().values().stream())
-                .toList();
-        Map<Symbol, Expression> answered =
-                new LinkedHashMap<>(Maps.toMap(renamed.outputs(), Symbol::toSymbolReference));
-        stages.unnumbered()
-                .values()
-                .forEach(key -> answered.put(planning.symbols().newSymbol(key), new Constant(key.type(), null)));
-        List<NodeAndMappings> branches = new ArrayList<>(
-                List.of(new NodeAndMappings(plans.project(answer.plan(), answered), List.copyOf(answered.keySet()))));
+        List<NodeAndMappings> branches =
+                new ArrayList<>(List.of(plans.branch(answer.plan(), partial.outputs(), request.outputsOf(renamed))));
         if (!answer.reply().remainder().isEmpty()) {
-            RefusedException.unless(
-                    answer.reply().dictionaries().size() == stages.unnumbered().size(),
-                    "the remainder's distinct values cannot be numbered");
-            PlanNode rows = plans.rows(
-                    request.relation(),
-                    leaf -> remainder(
-                            planning, (TableScanNode) leaf, answer.reply().remainder()));
-            Map<Symbol, Expression> restKeys = new LinkedHashMap<>(keys);
-            Map<Symbol, AggregationRequest.Aggregate> aggregates = new LinkedHashMap<>(partial.aggregates());
-            Iterator<Integer> dictionaries = answer.reply().dictionaries().iterator();
-            for (Map.Entry<Symbol, AggregationRequest.Aggregate> entry :
-                    partial.aggregates().entrySet()) {
-                Symbol unnumbered = stages.unnumbered().get(entry.getValue());
-                if (unnumbered != null) {
-                    DictionaryJoin join =
-                            DictionaryJoin.of(planning, request.relation(), dictionaries.next(), entry.getValue());
-                    rows = join.onto(rows);
-                    aggregates.put(entry.getKey(), join.sketchOfNumbers());
-                    restKeys.put(unnumbered, join.unnumberedValue());
-                }
-            }
-            branches.add(PlanCopier.copyPlan(
-                    plans.aggregate(rows, restKeys, aggregates), outputs, planning.symbols(), planning.ids()));
+            branches.add(remainder(request, answer.reply().remainder(), dictionaries));
         }
-        return stages.finish(plans.union(outputs, branches), finalKeys);
+        return new Partial.Rows(plans.union(partial.outputs(), branches), dictionaries);
+    }
+
+    private NodeAndMappings remainder(
+            AggregationRequest request, List<Integer> scans, Map<Symbol, Supplier<TableScanNode>> dictionaries) {
+        Plans plans = new Plans(planning);
+        PlanNode rows = plans.rows(relation, leaf -> remainder(planning, (TableScanNode) leaf, scans));
+        Map<Symbol, Expression> keys = new LinkedHashMap<>(request.keys());
+        Map<Symbol, Aggregate> states = new LinkedHashMap<>(request.aggregates());
+        for (Map.Entry<Symbol, Supplier<TableScanNode>> entry : dictionaries.entrySet()) {
+            Aggregate sketch = requireNonNull(states.get(entry.getKey()));
+            DictionaryJoin join = new DictionaryJoin(planning, entry.getValue().get());
+            rows = join.byValue(rows, sketch.arguments().getFirst());
+            states.put(
+                    entry.getKey(),
+                    planning.aggregate(
+                            Functions.SKETCH, sketch.of(join.number()).arguments(), sketch.filter()));
+            keys.put(
+                    requireNonNull(partial.values().get(entry.getKey())),
+                    IrExpressions.ifExpression(new IsNull(join.number()), sketch.filteredArgument()));
+        }
+        PlanNode aggregated = plans.aggregate(rows, keys, states);
+        NodeAndMappings branch =
+                plans.branch(aggregated, partial.outputs(), Plans.identities(aggregated.getOutputSymbols()));
+        return PlanCopier.copyPlan(branch.getNode(), branch.getFields(), planning.symbols(), planning.ids());
     }
 
     /** Returns the rows of a scan that the answer leaves out. That is all of them for a lookup. */

@@ -19,6 +19,7 @@ import io.trino.sql.planner.plan.TableScanNode;
 import io.trinokylin.offer.Offer;
 import io.trinokylin.offer.Protocol;
 import jakarta.ws.rs.core.Context;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -72,7 +73,8 @@ public final class OfferingOptimizer implements PlanOptimizer {
                 catalogs,
                 context.symbolAllocator(),
                 context.idAllocator(),
-                new HashSet<>());
+                new HashSet<>(),
+                new HashMap<>());
         // Two-stage aggregation runs in one pass only. That is the late one if there are subqueries, since it would
         // hide their correlations from Trino's rules.
         boolean subqueries = PlanNodeSearcher.searchFrom(plan)

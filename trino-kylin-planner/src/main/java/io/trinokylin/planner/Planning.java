@@ -7,20 +7,27 @@ import io.trino.connector.CatalogHandle;
 import io.trino.metadata.Metadata;
 import io.trino.metadata.ResolvedFunction;
 import io.trino.metadata.TableHandle;
+import io.trino.spi.function.OperatorType;
+import io.trino.spi.type.Type;
 import io.trino.sql.PlannerContext;
 import io.trino.sql.analyzer.TypeDescriptorProvider;
 import io.trino.sql.ir.Expression;
+import io.trino.sql.ir.IrExpressions;
 import io.trino.sql.ir.Reference;
 import io.trino.sql.planner.PlanNodeIdAllocator;
 import io.trino.sql.planner.SymbolAllocator;
 import io.trino.sql.planner.iterative.rule.CanonicalizeExpressionRewriter;
 import io.trino.sql.planner.iterative.rule.SimplifyExpressions;
 import io.trino.sql.planner.iterative.rule.UnwrapCastInComparison;
+import io.trino.sql.planner.plan.PlanNode;
+import io.trino.sql.planner.plan.TableScanNode;
 import io.trinokylin.offer.Offer;
 import io.trinokylin.offer.Protocol;
+import io.trinokylin.planner.AggregationRequest.Aggregate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -28,6 +35,7 @@ import java.util.Set;
  *
  * @param catalogs those that take offers
  * @param singleSplitAnswers collects the answers that come in one split
+ * @param factTables remembers which scans are of a cube's fact table
  */
 record Planning(
         PlannerContext context,
@@ -35,7 +43,8 @@ record Planning(
         Set<CatalogHandle> catalogs,
         SymbolAllocator symbols,
         PlanNodeIdAllocator ids,
-        Set<TableHandle> singleSplitAnswers) {
+        Set<TableHandle> singleSplitAnswers,
+        Map<TableScanNode, Boolean> factTables) {
 
     private static final int MAX_ROUNDS = 4;
 
@@ -57,7 +66,35 @@ record Planning(
                 catalogs,
                 symbols,
                 ids,
-                singleSplitAnswers);
+                singleSplitAnswers,
+                factTables);
+    }
+
+    /** Returns whether a plan scans a cube's fact table. */
+    boolean readsFacts(PlanNode node) {
+        if (node instanceof TableScanNode scan) {
+            return catalogs.contains(scan.getTable().catalogHandle())
+                    && factTables.computeIfAbsent(scan, _ -> OfferCalls.opens(offering(new Offer.Fact()), scan));
+        }
+        return node.getSources().stream().anyMatch(this::readsFacts);
+    }
+
+    Expression cast(Expression value, Type type) {
+        return value.type().equals(type) ? value : IrExpressions.cast(context.getTypeManager(), value, type);
+    }
+
+    Expression call(String function, Expression... arguments) {
+        return IrExpressions.call(resolve(function, List.of(arguments)), arguments);
+    }
+
+    /** Applies an operator to two values of one type. */
+    Expression operator(OperatorType operator, Expression left, Expression right) {
+        return IrExpressions.call(
+                metadata().resolveOperator(operator, List.of(left.type(), right.type())), left, right);
+    }
+
+    Aggregate aggregate(String function, List<Expression> arguments, Optional<Expression> filter) {
+        return new Aggregate(resolve(function, arguments), arguments, false, filter);
     }
 
     ResolvedFunction resolve(String function, List<Expression> arguments) {

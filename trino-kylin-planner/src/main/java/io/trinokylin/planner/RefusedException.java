@@ -1,19 +1,28 @@
 package io.trinokylin.planner;
 
+import static java.util.Comparator.comparing;
+
 import io.airlift.log.Logger;
 import io.airlift.stats.CounterStat;
 import io.trino.spi.ErrorType;
 import io.trino.spi.TrinoException;
 import io.trinokylin.offer.Reply;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * An offer cannot be made, or the connector does not take it. The message says why, and holds no value of the query.
  */
 final class RefusedException extends RuntimeException {
     private static final Logger LOG = Logger.get(RefusedException.class);
+
+    /** The reason for a plan that has nothing to offer, which no user needs to hear. */
+    static final String NO_FACTS = "it has no further fact table to offer";
 
     /** The offers that ended in an unexpected exception. */
     static final CounterStat ERRORS = new CounterStat();
@@ -46,6 +55,23 @@ final class RefusedException extends RuntimeException {
         if (!condition) {
             throw new RefusedException(reason);
         }
+    }
+
+    /**
+     * Returns the result of the first offer that is taken. Otherwise throws the first refusal, or one that allows a
+     * part.
+     */
+    static <T> T firstOf(Stream<Supplier<T>> offers) {
+        List<RefusedException> refusals = new ArrayList<>();
+        for (Iterator<Supplier<T>> each = offers.iterator(); each.hasNext(); ) {
+            Optional<T> taken = attempt(each.next(), refusals::add);
+            if (taken.isPresent()) {
+                return taken.get();
+            }
+        }
+        throw refusals.stream()
+                .max(comparing(RefusedException::partPossible))
+                .orElseGet(() -> new RefusedException(NO_FACTS));
     }
 
     /** Runs an offer, and returns nothing if it is refused. */

@@ -67,8 +67,8 @@ final class SingleSplitPlan {
             }
         }
         Relation relation = new Flattener(planning, false).flatten(node);
-        if (!(relation.tree() instanceof Relation.Scan(TableScanNode scan, boolean distinct))
-                || distinct
+        if (!(relation.tree() instanceof Relation.Scan(TableScanNode scan, Relation.Matches matches))
+                || matches != Relation.Matches.ANY
                 || !planning.singleSplitAnswers().contains(scan.getTable())) {
             throw new RefusedException("it does more than filter, compute and sort one answer");
         }

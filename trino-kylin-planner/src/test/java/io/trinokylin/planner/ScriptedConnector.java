@@ -9,6 +9,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
+import io.airlift.slice.Slice;
 import io.trino.spi.connector.AggregateFunction;
 import io.trino.spi.connector.AggregationApplicationResult;
 import io.trino.spi.connector.Assignment;
@@ -40,10 +41,12 @@ import io.trino.spi.transaction.IsolationLevel;
 import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.RealType;
 import io.trino.spi.type.Type;
+import io.trinokylin.offer.Functions;
 import io.trinokylin.offer.Offer;
 import io.trinokylin.offer.Protocol;
 import io.trinokylin.offer.Reply;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -70,7 +73,12 @@ final class ScriptedConnector implements ConnectorFactory, Connector, ConnectorM
             "lookup", ImmutableMap.of("name", VARCHAR, "id", BIGINT),
             "other", ImmutableMap.of("oid", BIGINT, "w", BIGINT));
 
-    record Table(String name, String role, Set<ColumnHandle> columns) implements ConnectorTableHandle {
+    record Table(String name, String role, Set<ColumnHandle> columns, int dictionaries)
+            implements ConnectorTableHandle {
+        Table(String name, String role, Set<ColumnHandle> columns) {
+            this(name, role, columns, 0);
+        }
+
         Table(String name, String role) {
             this(name, role, Set.of());
         }
@@ -171,6 +179,7 @@ final class ScriptedConnector implements ConnectorFactory, Connector, ConnectorM
             return Optional.empty();
         }
         if (offer(session) instanceof Offer.None
+                || (offer(session) instanceof Offer.Fact && !table.name().equals("fact"))
                 || table.name().equals("other")
                 || !Set.of("", "offered").contains(table.role())) {
             return Optional.empty();
@@ -179,7 +188,12 @@ final class ScriptedConnector implements ConnectorFactory, Connector, ConnectorM
                         projections.stream(),
                         (projection, index) -> new Assignment(
                                 "c" + index,
-                                new Column(projection.toString(), projection.getType()),
+                                new Column(
+                                        projection instanceof Constant constant
+                                                        && constant.getValue() instanceof Slice text
+                                                ? text.toStringUtf8()
+                                                : projection.toString(),
+                                        projection.getType()),
                                 projection.getType()))
                 .toList();
         return Optional.of(new ProjectionApplicationResult<>(
@@ -259,15 +273,37 @@ final class ScriptedConnector implements ConnectorFactory, Connector, ConnectorM
                         keys.getFirst().size());
         return ((Table) handle).role().equals("offered")
                 ? Optional.of(new AggregationApplicationResult<>(
-                        new Table(((Table) handle).name(), role), variables(outputs), outputs, Map.of(), false))
+                        new Table(((Table) handle).name(), role, Set.of(), (int) calls.stream()
+                                .filter(call -> call.getFunctionName().equals(Functions.SKETCH)
+                                        && call.getArguments()
+                                                .getFirst()
+                                                .getType()
+                                                .equals(VARCHAR)
+                                        && ((Column) columns.get(((Variable) call.getArguments()
+                                                                .get(1))
+                                                        .getName()))
+                                                .name()
+                                                .contains("count"))
+                                .count()),
+                        variables(outputs),
+                        outputs,
+                        Map.of(),
+                        false))
                 : Optional.empty();
     }
 
     @Override
     public Optional<Object> getInfo(ConnectorSession session, ConnectorTableHandle table) {
-        return offer(session) instanceof Offer.None
-                ? Optional.empty()
-                : Optional.of(
-                        replies.apply(offer(session), ((Table) table).name()).encode());
+        if (offer(session) instanceof Offer.None) {
+            return Optional.empty();
+        }
+        Reply reply = replies.apply(offer(session), ((Table) table).name());
+        return Optional.of((reply instanceof Reply.Answer answer
+                        ? new Reply.Answer(
+                                answer.singleSplit(),
+                                answer.remainder(),
+                                Collections.nCopies(((Table) table).dictionaries(), DICTIONARY))
+                        : reply)
+                .encode());
     }
 }

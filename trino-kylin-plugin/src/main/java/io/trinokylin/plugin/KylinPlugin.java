@@ -2,7 +2,7 @@ package io.trinokylin.plugin;
 
 import io.trino.spi.Plugin;
 import io.trino.spi.connector.ConnectorFactory;
-import io.trinokylin.plugin.function.DecimalAverage;
+import io.trinokylin.plugin.function.DecimalFunctions;
 import io.trinokylin.plugin.function.IntersectCount;
 import io.trinokylin.plugin.function.SketchFunctions;
 import io.trinokylin.plugin.hive.KylinConnectorFactory;
@@ -20,7 +20,7 @@ public final class KylinPlugin implements Plugin {
     public Set<Class<?>> getFunctions() {
         return Set.of(
                 IntersectCount.class,
-                DecimalAverage.class,
+                DecimalFunctions.class,
                 SketchFunctions.class,
                 SketchFunctions.Collect.class,
                 SketchFunctions.Merge.class);

@@ -24,6 +24,7 @@ import io.trinokylin.store.model.RefreshPolicy;
 import io.trinokylin.store.model.RowFilter;
 import io.trinokylin.store.model.TableName;
 import io.trinokylin.store.model.TimeAxis;
+import io.trinokylin.store.segment.Bounds;
 import io.trinokylin.store.segment.Content;
 import io.trinokylin.store.segment.DataFile;
 import io.trinokylin.store.segment.Extent;
@@ -39,6 +40,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +55,7 @@ public final class TestCube {
     private final List<Column> derived = new ArrayList<>();
     private final List<Segment> segments = new ArrayList<>();
     private final Map<String, NamedExpression> dimensions = new LinkedHashMap<>();
+    private final Map<String, Bounds> bounds = new HashMap<>();
     private Optional<RowFilter> filter = Optional.empty();
     private Optional<Interval> grace = Optional.empty();
     private String time = "dt";
@@ -97,8 +100,10 @@ public final class TestCube {
                 "store_id",
                 "id",
                 Join.Strategy.SNAPSHOT,
-                Optional.of(
-                        new Join.Period(column("sales", "dt"), column("store", "opened"), column("store", "closed"))));
+                Optional.of(new Join.Period(
+                        column("sales", "dt").expression(),
+                        new Join.Limit(column("store", "opened").expression(), true, false),
+                        new Join.Limit(column("store", "closed").expression(), false, false))));
     }
 
     private TestCube join(
@@ -108,8 +113,11 @@ public final class TestCube {
                 table,
                 new TableName("s", table),
                 Join.Kind.LEFT,
-                List.of(new Join.Key(column("sales", foreign), column(table, primary))),
+                List.of(new Join.Key(
+                        column("sales", foreign).expression(),
+                        column(table, primary).expression())),
                 period,
+                Optional.empty(),
                 strategy,
                 false));
         return this;
@@ -141,14 +149,44 @@ public final class TestCube {
     }
 
     public TestCube filter(String sql) {
-        Offers.Offered offered = Offers.of("SELECT count(*) FROM sales WHERE " + sql);
-        filter = Optional.of(new RowFilter(
+        filter = Optional.of(rowFilter("sales", sql));
+        return this;
+    }
+
+    private static RowFilter rowFilter(String table, String sql) {
+        Offers.Offered offered = Offers.of("SELECT count(*) FROM %s WHERE %s".formatted(table, sql));
+        return new RowFilter(
                 sql,
                 List.of(),
                 offered.query().where().stream()
                         .map(condition -> Restrictions.of(
                                 new Condition(qualified(offered, condition.expression()), condition.domain())))
-                        .toList()));
+                        .toList());
+    }
+
+    /** Joins the store on any key, with a filter of its rows or an open-ended period of the fact table's {@code ts}. */
+    public TestCube joinStore(String foreign, Optional<String> where, Optional<String> periodEnd) {
+        joins.add(new Join(
+                "store",
+                "store",
+                new TableName("s", "store"),
+                Join.Kind.LEFT,
+                List.of(new Join.Key(expression(foreign), expression("id"))),
+                periodEnd.map(end -> new Join.Period(
+                        expression("ts"),
+                        new Join.Limit(expression("opened"), true, false),
+                        new Join.Limit(expression(end), false, end.equals("closed")))),
+                where.map(sql -> rowFilter("store", sql)),
+                Join.Strategy.SNAPSHOT,
+                false));
+        return this;
+    }
+
+    /** Gives the segments that follow a recorded range of an expression's values. */
+    public TestCube ranging(String sql, long min, long max, boolean nulls) {
+        bounds.put(
+                Bounds.ofValues(expression(sql).id()),
+                new Bounds(true, Optional.of("" + min), Optional.of("" + max), nulls));
         return this;
     }
 
@@ -205,7 +243,8 @@ public final class TestCube {
                                 new StoredTable(
                                         Lists.transform(cube.model().columns(join.alias()), Column::id),
                                         List.of(),
-                                        List.of()))));
+                                        List.of()),
+                                Map.of())));
         segments.add(Segment.of(
                 Optional.of(new TimeRange(start, start.plusMonths(1))),
                 FakeSource.FINGERPRINT,
@@ -214,7 +253,7 @@ public final class TestCube {
                 Maps.toMap(
                         Lists.transform(Bucketing.of(cube.cube()), Bucketing::summaryId),
                         _ -> new StoredTable(List.of(), List.of(), List.of())),
-                Map.of(),
+                Map.copyOf(bounds),
                 cube.cube().cuboids().stream()
                         .map(cuboid -> new StoredTable(
                                 cube.target(cuboid).dimensionIds(),

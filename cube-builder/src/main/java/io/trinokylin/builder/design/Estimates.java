@@ -1,6 +1,7 @@
 package io.trinokylin.builder.design;
 
 import io.trinokylin.builder.trino.Trino;
+import io.trinokylin.store.Sql;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Cuboid;
@@ -43,12 +44,8 @@ public final class Estimates {
             StringBuilder joined = new StringBuilder("(SELECT %s FROM %s)"
                     .formatted(Column.aliases(model.columns(model.factAlias()), Column::name), FACT));
             for (Join join : model.joins()) {
-                selected.put(
-                        join.matched().id(),
-                        "nullif(%s IS NULL, true)"
-                                .formatted(join.primaryKey().getFirst().sql()));
-                joined.append(" LEFT JOIN %s ON %s"
-                        .formatted(Column.select(model.columns(join.alias()), join.table()), join.condition()));
+                selected.put(join.matched().id(), Sql.identifier(join.matched().id()));
+                joined.append(join.leftJoin(model.columns(join.alias())));
             }
             model.filter().ifPresent(filter -> joined.append(" WHERE ").append(filter.sql()));
             return new Basis(model.fact(), selected, joined.toString());

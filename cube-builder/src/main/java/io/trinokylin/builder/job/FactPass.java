@@ -24,6 +24,7 @@ import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Cuboid;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
+import io.trinokylin.store.model.ModelExpression;
 import io.trinokylin.store.model.State;
 import io.trinokylin.store.model.StoredColumn;
 import io.trinokylin.store.segment.Bounds;
@@ -120,11 +121,9 @@ record FactPass(Passes passes, SavedCube cube, SourceState source, Snapshots sna
                 .sorted(comparing(Column::name))
                 .toList();
         FlatTable flat = flatten(range, files, targets);
-        List<Column> times = Bucketing.of(cube.cube()).stream()
-                .map(Bucketing::column)
-                .distinct()
-                .toList();
-        Iterables.concat(checksummed, times).forEach(column -> flat.select(column.expression()));
+        List<ModelExpression> times = withExtent();
+        Iterables.concat(Lists.transform(checksummed, Column::expression), times)
+                .forEach(flat::select);
 
         Written written = passes.run(
                 name, directory -> flat.writing(directory, checksummed, times, staged, targets), flat.sql(), _ -> {
@@ -165,17 +164,27 @@ record FactPass(Passes passes, SavedCube cube, SourceState source, Snapshots sna
                 written.bounds());
     }
 
+    /** Returns the times whose extent each file records: those that are cut into buckets, or looked up in periods. */
+    private List<ModelExpression> withExtent() {
+        return Stream.concat(
+                        Bucketing.of(cube.cube()).stream()
+                                .map(bucketing -> bucketing.column().expression()),
+                        cube.model().joins().stream()
+                                .flatMap(join -> join.period().stream())
+                                .map(Join.Period::value)
+                                .filter(value -> value.type().matches("date|timestamp.*|integer|bigint")))
+                .distinct()
+                .toList();
+    }
+
     private List<Column> factColumns() {
         return source.fact().info().columns(cube.model().factAlias(), "");
     }
 
     private FlatTable flatten(Optional<TimeRange> range, List<ListedFile> files, List<Output.Target> targets) {
         Model model = cube.model();
-        Set<StoredColumn> needed = targets.stream()
-                .flatMap(target -> Stream.concat(
-                        target.dimensions().stream(),
-                        target.states().stream().flatMap(state -> state.arguments().stream())))
-                .collect(toSet());
+        Set<StoredColumn> needed =
+                targets.stream().flatMap(Output.Target::columns).collect(toSet());
         boolean straddles = !files.stream().allMatch(file -> source.span(file).within(range));
         FlatTable flat = new FlatTable(
                 model,
@@ -196,9 +205,7 @@ record FactPass(Passes passes, SavedCube cube, SourceState source, Snapshots sna
         model.filter().ifPresent(filter -> flat.filter(filter.sql()));
         Stream.concat(
                         cube.cube().expressions().stream(),
-                        model.joins().stream()
-                                .flatMap(join -> join.foreignKey().stream())
-                                .map(Column::expression))
+                        model.joins().stream().flatMap(join -> join.foreignKey().stream()))
                 .filter(expression -> needed.contains(expression.stored()))
                 .forEach(flat::select);
         Task reading = flat.reading();

@@ -48,7 +48,7 @@ final class FlatTable {
     /** Leaves a join on one key to the writer. */
     void lookUp(Join join, List<Column> columns, List<DataFile> files, Set<StoredColumn> needed) {
         Join.Key key = join.keys().getFirst();
-        select(key.foreign().expression());
+        select(key.foreign());
         snapshots.add(new Output.Snapshot(
                 key.foreign().id(),
                 Optional.of(key.primary().id()),
@@ -85,8 +85,8 @@ final class FlatTable {
     /** Joins the pinned files of the lookup table itself. */
     void joinTable(Join join, List<Column> columns, List<ListedFile> files) {
         task = task.pin(ListedFile.pin(join.table(), files));
-        selected.put(join.matched(), join.primaryKey().getFirst().sql() + " IS NOT NULL");
-        from.append(" LEFT JOIN %s ON %s".formatted(Column.select(columns, join.table()), join.condition()));
+        selected.put(join.matched(), Sql.identifier(join.matched().id()) + " IS NOT NULL");
+        from.append(join.leftJoin(columns));
     }
 
     void filter(String predicate) {
@@ -126,7 +126,7 @@ final class FlatTable {
     Task writing(
             String directory,
             List<Column> checksummed,
-            List<Column> withExtent,
+            List<ModelExpression> withExtent,
             boolean staged,
             List<Output.Target> targets) {
         return task.writing(new Output(
@@ -136,7 +136,7 @@ final class FlatTable {
                 Optional.of(new Output.Tally(
                         fileColumns,
                         Lists.transform(checksummed, Column::id),
-                        Lists.transform(withExtent, Column::id))),
+                        Lists.transform(withExtent, ModelExpression::id))),
                 false,
                 staged,
                 targets,

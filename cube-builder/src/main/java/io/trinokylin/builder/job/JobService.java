@@ -4,6 +4,7 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.trinokylin.builder.FailedException;
 import io.trinokylin.builder.Progress;
 import io.trinokylin.builder.model.ModelService;
 import io.trinokylin.builder.plan.Action;
@@ -16,6 +17,7 @@ import io.trinokylin.builder.source.SourceState;
 import io.trinokylin.builder.source.Surveyor;
 import io.trinokylin.builder.source.TrinoSources;
 import io.trinokylin.builder.trino.Trino;
+import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.db.Store;
 import io.trinokylin.store.job.Job;
@@ -121,15 +123,39 @@ public final class JobService {
     /** Reads the model's file again if a view that it names has changed. What that makes meaningless is retired. */
     private SavedCube followViews(SavedCube cube, JobRequest request) {
         if (redefinedView(cube, request).isPresent()) {
-            ModelService models = new ModelService(store, new TrinoSources(trino), cube.project());
-            models.save(models.check(
-                    "model " + cube.model().name(),
-                    store.models()
-                            .find(cube.project(), cube.model().name())
-                            .orElseThrow()
-                            .source()));
+            reapply(cube.project(), cube.model());
         }
         return store.models().cube(cube.project(), cube.name());
+    }
+
+    /** Reads a model's file again, saves the result, and returns whether that differs. */
+    private boolean reapply(String project, Model model) {
+        ModelService models = new ModelService(store, new TrinoSources(trino), project);
+        ModelService.Change change = models.check(
+                "model " + model.name(),
+                store.models().find(project, model.name()).orElseThrow().source());
+        models.save(change);
+        return !change.model().equals(model);
+    }
+
+    /**
+     * Queues a failed job again if its model has changed on being read again. The keys and the size of a table inside a
+     * view decide how it is joined, and they may no longer be what they were.
+     */
+    private Job retryWithViews(Job job) {
+        Optional<Model> model = store.models().cubes(job.project()).stream()
+                .filter(cube -> cube.name().equals(job.cube()))
+                .map(SavedCube::model)
+                .findFirst()
+                .filter(found -> !found.views().isEmpty() && !found.joins().isEmpty());
+        try {
+            return job.status() == JobStatus.ERROR && model.isPresent() && reapply(job.project(), model.get())
+                    ? store.jobs().resume(job.id())
+                    : job;
+        } catch (BadInputException | FailedException _) {
+            // The job's own error says what is wrong.
+            return job;
+        }
     }
 
     private SourceState survey(SavedCube cube, List<Segment> segments, JobPlanner planner) {
@@ -219,8 +245,9 @@ public final class JobService {
         Settings settings = settings(job);
         Optional<Job> ended = store.jobs()
                 .claim(job.id(), settings.get(Setting.LEASE).typicalLength(), settings.get(Setting.MAX_RUNNING_JOBS))
-                .flatMap(lease -> new JobRun(store, job, lease, trino, settings, progress).run(surveyor));
-        ended.ifPresent(result -> notifier.announce(result, settings));
+                .flatMap(lease -> new JobRun(store, job, lease, trino, settings, progress).run(surveyor))
+                .map(this::retryWithViews);
+        ended.filter(result -> !result.status().active()).ifPresent(result -> notifier.announce(result, settings));
         return ended;
     }
 

@@ -183,7 +183,10 @@ final class SegmentUpdate {
         // An as_built segment now has attributes from two versions of the lookup, so it equals neither.
         LookupVersion current = facts.snapshots().current(join);
         return new LookupVersion(
-                Ids.digest(List.of(built.version(), current.version())), current.fingerprint(), current.snapshot());
+                Ids.digest(List.of(built.version(), current.version())),
+                current.fingerprint(),
+                current.snapshot(),
+                current.bounds());
     }
 
     /** Keeps only what the model still has, since only that was checked against the source. */
@@ -196,8 +199,9 @@ final class SegmentUpdate {
             boolean appended) {
         Map<String, LookupVersion> lookups =
                 cube.model().joins().stream().collect(toImmutableMap(Join::id, join -> lookup(join, appended)));
-        Set<String> dimensions = targets.stream()
-                .flatMap(target -> target.dimensionIds().stream())
+        Set<String> bounded = targets.stream()
+                .flatMap(Output.Target::columns)
+                .flatMap(column -> Stream.of(column.id(), Bounds.ofValues(column.id())))
                 .collect(toSet());
         return Segment.of(
                 segment.range(),
@@ -205,7 +209,7 @@ final class SegmentUpdate {
                 files,
                 lookups,
                 ImmutableMap.copyOf(Maps.filterKeys(keys, Summaries.of(cube)::containsKey)),
-                ImmutableMap.copyOf(Maps.filterKeys(bounds, dimensions::contains)),
+                ImmutableMap.copyOf(Maps.filterKeys(bounds, bounded::contains)),
                 targets.stream()
                         .map(target -> requireNonNull(tables.get(target)))
                         .toList(),

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.trinokylin.builder.FailedException;
 import io.trinokylin.builder.plan.Drift;
 import io.trinokylin.builder.plan.Summaries;
@@ -19,6 +21,7 @@ import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.State;
 import io.trinokylin.store.model.StoredColumn;
+import io.trinokylin.store.segment.Bounds;
 import io.trinokylin.store.segment.LookupVersion;
 import io.trinokylin.store.segment.SchemaFingerprint;
 import io.trinokylin.store.segment.Segment;
@@ -81,7 +84,8 @@ final class Snapshots {
                 refuse(DuplicateKeys.find(
                         passes.trino(), Task.NOTHING.pin(ListedFile.pin(join.table(), table.files())), join));
             }
-            return new LookupVersion(table.version(), fingerprint, new StoredTable(List.of(), List.of(), List.of()));
+            return new LookupVersion(
+                    table.version(), fingerprint, new StoredTable(List.of(), List.of(), List.of()), Map.of());
         }
         Output.Target target = new Output.Target(stored(columns), List.of(State.ROWS.stored()));
         Written written = passes.run(
@@ -89,7 +93,7 @@ final class Snapshots {
                 directory -> Task.describe(join.table())
                         .pin(ListedFile.pin(join.table(), table.files()))
                         .writing(Output.ofRows(directory, target)),
-                "SELECT * FROM " + Column.select(columns, join.table()),
+                "SELECT * FROM " + join.select(columns),
                 result -> {
                     new TrinoSources(passes.trino()).checkUnchanged(join.table(), fingerprint, table.files());
                     check(
@@ -97,7 +101,13 @@ final class Snapshots {
                             target.in(result.tables().getFirst()),
                             result.tables().getFirst().rows());
                 });
-        return new LookupVersion(table.version(), fingerprint, written.tables().getFirst());
+        Set<String> ranges =
+                columns.stream().map(column -> Bounds.ofValues(column.id())).collect(toSet());
+        return new LookupVersion(
+                table.version(),
+                fingerprint,
+                written.tables().getFirst(),
+                ImmutableMap.copyOf(Maps.filterKeys(written.bounds(), ranges::contains)));
     }
 
     private void check(Join join, Task.Input snapshot, long rows) {
@@ -162,17 +172,17 @@ final class Snapshots {
                 Summaries.keysOf(join).in(requireNonNull(segment.summaries().get(join.id())))));
         // EXCEPT takes the two zeros of floating point as one, so their signs are compared too.
         String columns = compared.stream()
-                .map(column -> Sql.identifier(column.id())
+                .map(column -> Sql.identifier(column.id()) + " AS " + column.sql()
                         + (column.type().matches("real|double") ? ", 1 / " + Sql.identifier(column.id()) : ""))
                 .collect(joining(", "));
         String changed =
                 "((SELECT %1$s FROM %2$s EXCEPT SELECT %1$s FROM %3$s) UNION ALL (SELECT %1$s FROM %3$s EXCEPT SELECT %1$s FROM %2$s))"
                         .formatted(columns, Task.table("old"), Task.table("new"));
         String condition = join.keys().stream()
-                .map(key -> "k.%s = c.%s"
+                .map(key -> "k.%s = (%s)"
                         .formatted(
                                 Sql.identifier(key.foreign().id()),
-                                Sql.identifier(key.primary().id())))
+                                key.primary().sql()))
                 .collect(joining(" AND "));
         return differing.computeIfAbsent(old.snapshot(), _ -> exists(task, changed))
                 && (filtered || exists(task, "%s k JOIN %s c ON %s".formatted(Task.table("keys"), changed, condition)));

@@ -62,6 +62,10 @@ final class Measures {
         if (columns.isEmpty() && Set.of("count", "sum").contains(kind)) {
             return Optional.of("count(*)");
         }
+        if (kind.equals("top_n") && columns.size() == 1) {
+            return Optional.of(
+                    "top_n(count(*), %s, %d)".formatted(columns.getFirst().sql(), Math.clamp(parameter, 10, 10_000)));
+        }
         if (kind.equals("raw")) {
             throw new BadInputException(
                     "there are no RAW measures. List the columns under table_indexes for detail queries");

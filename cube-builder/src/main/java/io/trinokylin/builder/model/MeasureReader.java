@@ -2,7 +2,9 @@ package io.trinokylin.builder.model;
 
 import static java.util.Locale.ENGLISH;
 
+import com.google.common.collect.Lists;
 import com.google.common.math.DoubleMath;
+import io.trino.sql.ExpressionFormatter;
 import io.trino.sql.tree.DecimalLiteral;
 import io.trino.sql.tree.DoubleLiteral;
 import io.trino.sql.tree.Expression;
@@ -10,12 +12,15 @@ import io.trino.sql.tree.FunctionCall;
 import io.trino.sql.tree.LongLiteral;
 import io.trinokylin.builder.yaml.YamlValue;
 import io.trinokylin.store.BadInputException;
+import io.trinokylin.store.Sql;
 import io.trinokylin.store.Suggestions;
 import io.trinokylin.store.measure.MeasureFunction;
 import io.trinokylin.store.measure.StateKind;
+import io.trinokylin.store.model.ExpressionTree;
 import io.trinokylin.store.model.Measure;
 import io.trinokylin.store.model.ModelExpression;
 import io.trinokylin.store.model.TimeAxis;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,9 +28,12 @@ import java.util.Optional;
 record MeasureReader(Scope scope) {
     private static final int MIN_TOP = 10;
     private static final int MAX_TOP = 10_000;
+    private static final ModelExpression ONE = ModelExpression.of(
+            "BIGINT '1'", new ExpressionTree(ExpressionTree.Kind.CONSTANT, "1", "bigint", List.of()), List.of());
     private static final List<String> FUNCTIONS = List.of(
             "sum",
             "count",
+            "count_if",
             "min",
             "max",
             "avg",
@@ -43,6 +51,7 @@ record MeasureReader(Scope scope) {
 
     private Measure parse(String name, String sql) {
         FunctionCall call = plainCall(Scope.parse(sql))
+                .map(MeasureReader::withoutFilter)
                 .orElseThrow(() -> new BadInputException(
                         "'%s' is not one plain call of an aggregate function. Write a measure like sum(price * quantity); queries can combine measures"
                                 .formatted(sql)));
@@ -82,15 +91,61 @@ record MeasureReader(Scope scope) {
         return new Measure(name, sql, function, List.of(argument(function, arguments.getFirst())), 0);
     }
 
+    /** Moves a FILTER, and the condition of a count_if, into the call's first argument. */
+    private static FunctionCall withoutFilter(FunctionCall call) {
+        List<String> arguments =
+                new ArrayList<>(Lists.transform(call.argumentValues(), ExpressionFormatter::formatExpression));
+        String name = call.getName().toString();
+        boolean countsIf = name.equals("count_if") && arguments.size() == 1;
+        if (!countsIf && call.getFilter().isEmpty()) {
+            return call;
+        }
+        if (arguments.isEmpty()) {
+            arguments.add("1");
+        } else if (countsIf) {
+            arguments.set(0, "IF(%s, 1)".formatted(arguments.getFirst()));
+        }
+        call.getFilter()
+                .ifPresent(filter -> arguments.set(
+                        0, "IF(%s, %s)".formatted(ExpressionFormatter.formatExpression(filter), arguments.getFirst())));
+        return (FunctionCall) Scope.parse("%s(%s%s)"
+                .formatted(
+                        Sql.identifier(countsIf ? "count" : name),
+                        call.isDistinct() ? "DISTINCT " : "",
+                        String.join(", ", arguments)));
+    }
+
+    /** Returns what a top_n adds up for a sum or a count. */
+    private Optional<ModelExpression> summand(FunctionCall call) {
+        List<Expression> arguments = call.argumentValues();
+        boolean counts = call.getName().toString().equals("count");
+        if (call.isDistinct()
+                || call.getFilter().isPresent()
+                || arguments.size() > 1
+                || !(counts || (call.getName().toString().equals("sum") && arguments.size() == 1))) {
+            return Optional.empty();
+        }
+        if (arguments.isEmpty()
+                || (arguments.getFirst() instanceof LongLiteral constant
+                        && (counts || constant.getParsedValue() == 1))) {
+            return Optional.of(ONE);
+        }
+        return Optional.of(argument(
+                MeasureFunction.TOP_N,
+                counts
+                        ? Scope.parse("CAST((%s) IS NOT NULL AS bigint)"
+                                .formatted(ExpressionFormatter.formatExpression(arguments.getFirst())))
+                        : arguments.getFirst()));
+    }
+
     private Measure topN(String name, String sql, List<Expression> arguments) {
-        FunctionCall sum = arguments.stream()
+        ModelExpression summand = arguments.stream()
                 .findFirst()
+                .filter(_ -> arguments.size() == 3)
                 .flatMap(MeasureReader::plainCall)
-                .filter(call -> arguments.size() == 3
-                        && call.getName().toString().equals("sum")
-                        && !call.isDistinct()
-                        && call.argumentValues().size() == 1)
-                .orElseThrow(() -> new BadInputException("Write a top_n like: top_n(sum(price), seller, 100)"));
+                .flatMap(this::summand)
+                .orElseThrow(() -> new BadInputException(
+                        "Write a top_n like: top_n(sum(price), seller, 100) or top_n(count(*), seller, 100)"));
         double size = number(arguments.get(2));
         if (!(size >= MIN_TOP && size <= MAX_TOP && DoubleMath.isMathematicalInteger(size))) {
             throw new BadInputException(
@@ -102,12 +157,7 @@ record MeasureReader(Scope scope) {
                     "The key of top_n cannot be of type %s. Use a number, text, a date or a timestamp"
                             .formatted(key.type()));
         }
-        return new Measure(
-                name,
-                sql,
-                MeasureFunction.TOP_N,
-                List.of(argument(MeasureFunction.TOP_N, sum.argumentValues().getFirst()), key),
-                (int) size);
+        return new Measure(name, sql, MeasureFunction.TOP_N, List.of(summand, key), (int) size);
     }
 
     private ModelExpression argument(MeasureFunction function, Expression expression) {
@@ -123,7 +173,6 @@ record MeasureReader(Scope scope) {
 
     private static Optional<FunctionCall> plainCall(Expression expression) {
         return expression instanceof FunctionCall call
-                        && call.getFilter().isEmpty()
                         && call.getWindow().isEmpty()
                         && call.getOrderBy().isEmpty()
                 ? Optional.of(call)

@@ -1,12 +1,12 @@
 package io.trinokylin.builder.model;
 
 import io.trino.sql.tree.Expression;
+import io.trinokylin.builder.settings.Setting;
 import io.trinokylin.builder.settings.Settings;
 import io.trinokylin.builder.source.SourceCatalog;
 import io.trinokylin.builder.yaml.Problems;
 import io.trinokylin.builder.yaml.YamlValue;
 import io.trinokylin.store.model.Cube;
-import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
 import io.trinokylin.store.model.NamedExpression;
 import io.trinokylin.store.model.RowFilter;
@@ -55,32 +55,29 @@ public final class ModelReader {
         Function<String, YamlValue> field = file.fields(
                 "model", "description", "fact", "alias", "joins", "computed_columns", "filter", "partition", "cubes");
         Optional<String> name = field.apply("model").required("sales").as(Names::plain);
-        JoinReader tables = new JoinReader(catalog, scope);
-        Optional<JoinReader.Aliased> fact =
-                tables.addTable(field.apply("fact").required("shop.sales"), field.apply("alias"), "");
+        JoinReader tables = new JoinReader(catalog, scope, settings.get(Setting.MAX_LOOKUP_ROWS));
+        Optional<ViewExpander.Part> fact =
+                tables.readFact(field.apply("fact").required("shop.sales"), field.apply("alias"));
         List<YamlValue> joinItems = field.apply("joins").items();
-        if (joinItems.size() > MAX_JOINS) {
+        if (tables.joins().size() + joinItems.size() > MAX_JOINS) {
             field.apply("joins").problem("A model can have at most %d joins".formatted(MAX_JOINS));
             return Optional.empty();
         }
-        List<Join> joins =
-                joinItems.stream().flatMap(item -> tables.read(item).stream()).toList();
+        joinItems.forEach(tables::readJoin);
         List<NamedExpression> computed = computedColumns(field.apply("computed_columns"));
         List<Expression> predicates = Stream.concat(
-                        tables.tables().stream().flatMap(table -> table.opened().filters().stream()),
+                        tables.filters().stream(),
                         Scope.read(field.apply("filter"), sql -> scope.resolve(Scope.parse(sql))).stream())
                 .toList();
         Optional<RowFilter> filter = predicates.isEmpty()
                 ? Optional.empty()
                 : field.apply(field.apply("filter").present() ? "filter" : "fact")
                         .attempt(() -> scope.filter(predicates));
-        List<Model.View> views = tables.tables().stream()
-                .flatMap(table -> table.opened().views().stream())
-                .distinct()
-                .toList();
+
         YamlValue partition = field.apply("partition");
         Optional<TimeAxis> time = partition.present()
-                ? fact.flatMap(table -> new PartitionReader(catalog, scope, table.name()).read(partition))
+                ? fact.flatMap(table ->
+                        new PartitionReader(catalog, scope, table.table().name()).read(partition))
                 : Optional.empty();
 
         Map<String, Cube> cubes = new LinkedHashMap<>();
@@ -102,12 +99,12 @@ public final class ModelReader {
                 known,
                 description,
                 table.alias(),
-                table.name(),
-                joins,
+                table.table().name(),
+                List.copyOf(tables.joins()),
                 computed,
                 filter,
                 time,
-                views,
+                tables.views(),
                 List.copyOf(cubes.values()))));
     }
 

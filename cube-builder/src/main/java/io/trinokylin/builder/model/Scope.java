@@ -2,10 +2,14 @@ package io.trinokylin.builder.model;
 
 import static java.util.Locale.ENGLISH;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.trino.sql.ExpressionFormatter;
 import io.trino.sql.parser.ParsingException;
 import io.trino.sql.parser.SqlParser;
@@ -97,13 +101,24 @@ public final class Scope {
     }
 
     boolean hasAlias(String alias) {
-        return tables.containsKey(alias);
+        return tables.containsKey(alias) || names.containsKey(alias);
     }
 
-    /** Adds a table's columns, and the names that can be used for it, which are a view's if it is seen through one. */
-    void putTable(String alias, List<Column> columns, Map<String, Supplier<Expression>> visible) {
+    /**
+     * Adds a table's columns, or replaces them. They can be named with its alias unless {@link #putNames} hides them.
+     */
+    void putColumns(String alias, List<Column> columns) {
         tables.put(alias, columns);
+        expressions.clear();
+    }
+
+    /** Adds the names of a table or a view, with what each stands for. */
+    void putNames(String alias, Map<String, Supplier<Expression>> visible) {
         names.put(alias, visible);
+    }
+
+    static Map<String, Supplier<Expression>> ownNames(String alias, Collection<String> columns) {
+        return Maps.toMap(columns, column -> () -> new Identifier(alias + "." + column, true));
     }
 
     /** Says that a lookup's row cannot be found from a foreign key alone. */
@@ -114,7 +129,7 @@ public final class Scope {
     void derivable(Column column) {
         if (underivable.contains(column.alias())) {
             throw new BadInputException(
-                    "%s cannot be derived: its join has no snapshot, is to many rows or is on a period. Move it to dimensions"
+                    "%s cannot be derived: its join has no snapshot, is to many rows, or is on a period or an expression of the lookup. Move it to dimensions"
                             .formatted(column.name()));
         }
     }
@@ -192,7 +207,7 @@ public final class Scope {
                         .formatted(ExpressionFormatter.formatExpression(expression))));
     }
 
-    private Optional<Column> asColumn(Node resolved) {
+    Optional<Column> asColumn(Node resolved) {
         return resolved instanceof Identifier name
                 ? columns()
                         .filter(column -> column.qualifiedName().equals(name.getValue()))
@@ -202,7 +217,11 @@ public final class Scope {
 
     /** Checks an expression with Trino, and returns it with its type and form. */
     ModelExpression expression(Expression expression) {
-        Expression resolved = resolve(expression);
+        return checked(resolve(expression));
+    }
+
+    /** Checks an expression that has been resolved. */
+    ModelExpression checked(Expression resolved) {
         List<Column> columns = columnsOf(resolved);
         if (resolved instanceof Identifier && !columns.getFirst().type().matches("(array|map|row).*")) {
             return columns.getFirst().expression();
@@ -229,11 +248,20 @@ public final class Scope {
         return new RowFilter(sql, columns, catalog.captureFilter(sql, columns));
     }
 
-    private List<Column> columnsOf(Expression resolved) {
-        List<Column> columns = AstUtils.preOrder(resolved)
+    /** Returns the columns that a resolved expression reads. */
+    List<Column> columnsIn(Expression resolved) {
+        return AstUtils.preOrder(resolved)
                 .flatMap(node -> asColumn(node).stream())
                 .distinct()
                 .toList();
+    }
+
+    Set<String> aliasesIn(Expression resolved) {
+        return columnsIn(resolved).stream().map(Column::alias).collect(toSet());
+    }
+
+    private List<Column> columnsOf(Expression resolved) {
+        List<Column> columns = columnsIn(resolved);
         if (columns.isEmpty()) {
             throw new BadInputException(
                     "%s reads no column. Leave it out".formatted(ExpressionFormatter.formatExpression(resolved)));
@@ -282,10 +310,14 @@ public final class Scope {
         return resolved;
     }
 
-    public static void checkStorable(Node node) {
-        if (UNSTABLE_SYNTAX.contains(node.getClass())
+    static boolean isUnstable(Node node) {
+        return UNSTABLE_SYNTAX.contains(node.getClass())
                 || (node instanceof FunctionCall call
-                        && UNSTABLE_FUNCTIONS.contains(call.getName().getSuffix()))) {
+                        && UNSTABLE_FUNCTIONS.contains(call.getName().getSuffix()));
+    }
+
+    public static void checkStorable(Node node) {
+        if (isUnstable(node)) {
             throw new BadInputException(
                     "%s changes from one query to the next, so it cannot be stored. Use it in queries instead"
                             .formatted(ExpressionFormatter.formatExpression((Expression) node)));
@@ -321,7 +353,9 @@ public final class Scope {
 
     /** Returns null if the first name is a column's, so that the second is one of its fields. */
     private @Nullable Expression find(String alias, String name) {
-        Map<String, Supplier<Expression>> table = names.getOrDefault(alias, Map.of());
+        Map<String, Supplier<Expression>> table = requireNonNullElseGet(
+                names.get(alias),
+                () -> ownNames(alias, Lists.transform(tables.getOrDefault(alias, List.of()), Column::name)));
         if (table.containsKey(name)) {
             return table.get(name).get();
         }

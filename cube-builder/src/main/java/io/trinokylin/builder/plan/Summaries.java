@@ -3,6 +3,7 @@ package io.trinokylin.builder.plan;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.model.Bucketing;
 import io.trinokylin.store.model.Join;
+import io.trinokylin.store.model.ModelExpression;
 import io.trinokylin.store.task.Output;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +28,7 @@ public final class Summaries {
         return new Output.Target(
                 join.foreignKey().stream()
                         .distinct()
-                        .map(column -> column.expression().stored())
+                        .map(ModelExpression::stored)
                         .toList(),
                 List.of());
     }

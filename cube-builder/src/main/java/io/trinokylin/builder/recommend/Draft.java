@@ -11,8 +11,10 @@ import com.google.common.collect.Multiset;
 import io.trinokylin.builder.model.Names;
 import io.trinokylin.builder.source.TableInfo;
 import io.trinokylin.store.log.QueryRequirements;
+import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
+import io.trinokylin.store.model.ModelExpression;
 import io.trinokylin.store.model.TableName;
 import java.util.Collection;
 import java.util.HashMap;
@@ -64,12 +66,15 @@ final class Draft {
                     join.alias(),
                     new Link(
                             join.table(),
-                            Optional.ofNullable(
-                                    byAlias.get(join.foreignKey().getFirst().alias())),
+                            Optional.ofNullable(byAlias.get(join.foreignKey()
+                                    .getFirst()
+                                    .columns()
+                                    .getFirst()
+                                    .alias())),
                             join.keys().stream()
                                     .collect(toMap(
-                                            key -> key.primary().name(),
-                                            key -> key.foreign().name(),
+                                            key -> nameOf(key.primary()),
+                                            key -> nameOf(key.foreign()),
                                             (first, _) -> first))));
         }
         byAlias.forEach((alias, link) -> aliases.put(link, alias));
@@ -139,5 +144,9 @@ final class Draft {
                         .collect(joining(" AND ")));
         join.put("snapshot", oversized.test(link.table()) ? "false" : "");
         return join;
+    }
+
+    private static String nameOf(ModelExpression key) {
+        return key.asColumn().map(Column::name).orElse(key.sql());
     }
 }

@@ -106,7 +106,7 @@ final class StarFinder {
     private boolean isUnique(TableName table, Set<String> names) {
         return unique.computeIfAbsent(List.of(table, Set.copyOf(names)), _ -> {
             List<Join.Key> keys = names.stream()
-                    .map(name -> new Column("lookup", name, "", ""))
+                    .map(name -> new Column("lookup", name, "", "").expression())
                     .map(column -> new Join.Key(column, column))
                     .toList();
             return DuplicateKeys.find(
@@ -118,6 +118,7 @@ final class StarFinder {
                                     table,
                                     Join.Kind.INNER,
                                     keys,
+                                    Optional.empty(),
                                     Optional.empty(),
                                     Join.Strategy.DIRECT,
                                     false))

@@ -6,9 +6,12 @@ import com.google.common.collect.Streams;
 import io.trinokylin.builder.trino.Trino;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Join;
+import io.trinokylin.store.model.ModelExpression;
 import io.trinokylin.store.task.Task;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Finds the keys for which a fact row would match two rows of a lookup. */
 public final class DuplicateKeys {
@@ -20,14 +23,7 @@ public final class DuplicateKeys {
                 .filter(column -> column.alias().equals(join.alias()))
                 .distinct()
                 .toList();
-        return find(
-                trino,
-                task,
-                join,
-                "(SELECT 1 AS n, %s FROM %s)"
-                        .formatted(
-                                Column.aliases(columns, Column::name),
-                                join.table().sql()));
+        return find(trino, task, join, "(SELECT 1 AS n, * FROM %s)".formatted(join.select(columns)));
     }
 
     /**
@@ -35,23 +31,24 @@ public final class DuplicateKeys {
      * occurs.
      */
     public static Optional<String> find(Trino trino, Task task, Join join, String relation) {
-        List<Column> columns = join.primaryKey().stream().distinct().toList();
-        String key = columns.stream().map(Column::sql).collect(joining(", "));
-        String known =
-                columns.stream().map(column -> column.sql() + " IS NOT NULL").collect(joining(" AND "));
-        // In order of their starts, periods overlap only if two neighbours do.
+        List<ModelExpression> columns = join.primaryKey().stream().distinct().toList();
+        String key = columns.stream().map(ModelExpression::sql).collect(joining(", "));
+        String known = columns.stream()
+                .map(column -> "(%s) IS NOT NULL".formatted(column.sql()))
+                .collect(joining(" AND "));
         String clashes = join.period()
-                .map(period ->
-                        "SELECT greatest(n, 2), %1$s FROM (SELECT *, lag(%4$s) OVER (PARTITION BY %1$s ORDER BY %3$s) AS previous FROM %5$s WHERE %2$s AND %3$s < %4$s) WHERE n > 1 OR %3$s < previous"
-                                .formatted(
-                                        key,
-                                        known,
-                                        period.start().sql(),
-                                        period.end().sql(),
-                                        relation))
+                .map(period -> overlaps(period, key, known, relation))
                 .orElseGet(() -> "SELECT sum(n), %1$s FROM %3$s WHERE %2$s GROUP BY %1$s HAVING sum(n) > 1"
                         .formatted(key, known, relation));
-        return trino.query(task, clashes + " ORDER BY " + key + " LIMIT 1").rows().stream()
+        return trino
+                .query(
+                        task,
+                        clashes
+                                + IntStream.range(0, columns.size())
+                                        .mapToObj(index -> Integer.toString(index + 2))
+                                        .collect(joining(", ", " ORDER BY ", " LIMIT 1")))
+                .rows()
+                .stream()
                 .findFirst()
                 .map(row ->
                         "Lookup %s has a duplicate key: %s rows have %s%s. Remove the duplicates or, if fact rows should count once for each, give the join the line 'relation: to_many'"
@@ -61,8 +58,29 @@ public final class DuplicateKeys {
                                         Streams.zip(
                                                         columns.stream(),
                                                         row.stream().skip(1),
-                                                        (column, value) -> column.name() + " = " + value)
+                                                        (column, value) ->
+                                                                column.asColumn()
+                                                                                .map(Column::name)
+                                                                                .orElse(column.sql()) + " = " + value)
                                                 .collect(joining(", ")),
                                         join.period().isPresent() ? " and periods that overlap" : ""));
+    }
+
+    /** In order of their starts, periods overlap only if two neighbours do. */
+    private static String overlaps(Join.Period period, String key, String known, String relation) {
+        String start = period.start().expression().sql();
+        String end = period.end().expression().sql();
+        String before = period.start().included() && period.end().included() ? "<=" : "<";
+        String limited = Stream.of(period.start(), period.end())
+                .filter(limit -> !limit.open())
+                .map(limit ->
+                        " AND (%s) IS NOT NULL".formatted(limit.expression().sql()))
+                .collect(joining());
+        return """
+            SELECT greatest(n, 2), %1$s FROM (
+                SELECT *, row_number() OVER periods AS place, lag(%4$s) OVER periods AS previous
+                FROM %6$s WHERE %2$s AND coalesce((%3$s) %5$s (%4$s), true)
+                WINDOW periods AS (PARTITION BY %1$s ORDER BY %3$s NULLS FIRST))
+            WHERE n > 1 OR (place > 1 AND coalesce((%3$s) %5$s previous, true))""".formatted(key, known + limited, start, end, before, relation);
     }
 }

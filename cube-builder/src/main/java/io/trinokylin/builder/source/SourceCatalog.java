@@ -3,8 +3,10 @@ package io.trinokylin.builder.source;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.ExpressionTree;
+import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.RowFilter;
 import io.trinokylin.store.model.TableName;
+import io.trinokylin.store.task.CapturedView;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,6 +22,14 @@ public interface SourceCatalog {
     Optional<View> view(TableName name);
 
     TableInfo describe(TableName table);
+
+    /** Returns what the connector is offered for a view, and for one of its columns. */
+    CapturedView captureView(TableName view, Optional<String> column);
+
+    long rows(TableName table);
+
+    /** Returns whether no row can match two rows of a join's table. */
+    boolean isUnique(Join join);
 
     /** Returns what the connector is offered for a predicate over the columns' qualified names. */
     List<RowFilter.Restriction> captureFilter(String sql, List<Column> columns);

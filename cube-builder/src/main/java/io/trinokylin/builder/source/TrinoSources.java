@@ -14,6 +14,7 @@ import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.Sql;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.ExpressionTree;
+import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.RowFilter;
 import io.trinokylin.store.model.StoredColumn;
 import io.trinokylin.store.model.TableName;
@@ -21,6 +22,7 @@ import io.trinokylin.store.model.TimeAxis;
 import io.trinokylin.store.segment.SchemaFingerprint;
 import io.trinokylin.store.segment.TimeSpan;
 import io.trinokylin.store.task.Captured;
+import io.trinokylin.store.task.CapturedView;
 import io.trinokylin.store.task.Task;
 import io.trinokylin.store.time.TimeRange;
 import java.util.Collection;
@@ -69,6 +71,29 @@ public record TrinoSources(Trino trino) implements SourceCatalog {
                 types,
                 new SchemaFingerprint(Result.text(rows.getFirst(), 3), signatures),
                 Splitter.on(',').splitToList(Result.text(rows.getFirst(), 4)));
+    }
+
+    @Override
+    public CapturedView captureView(TableName view, Optional<String> column) {
+        String plan = new TrinoSources(trino.surveying())
+                .check(Task.NOTHING, "EXPLAIN " + CapturedView.query(view, column))
+                .texts()
+                .getFirst();
+        return CapturedView.IN_PLAN.findIn(plan).stream()
+                .findFirst()
+                .orElseThrow(() -> new BadInputException("it reads no table of this catalog"));
+    }
+
+    @Override
+    public long rows(TableName table) {
+        return Long.parseLong(check(Task.describe(table), "SELECT count(*) FROM " + table.sql())
+                .texts()
+                .getFirst());
+    }
+
+    @Override
+    public boolean isUnique(Join join) {
+        return DuplicateKeys.find(trino, Task.NOTHING, join).isEmpty();
     }
 
     @Override

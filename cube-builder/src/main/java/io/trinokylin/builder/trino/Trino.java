@@ -74,6 +74,11 @@ public final class Trino {
                 Optional.of(held));
     }
 
+    /** Returns a client whose statements are only planned, as if every table had a cube. */
+    public Trino surveying() {
+        return new Trino(endpoint.adding("extraCredentials", Task.SURVEY, "true"), store, lease);
+    }
+
     private String source(long jobId) {
         return "cube-builder job %d of store %s"
                 .formatted(jobId, store.open().id().substring(0, 8));

@@ -230,7 +230,8 @@ final class Simulation {
                                         new StoredTable(
                                                 Lists.transform(cube.model().columns(join.alias()), Column::id),
                                                 List.of(),
-                                                List.of())))),
+                                                List.of()),
+                                        Map.of()))),
                 Map.of(),
                 Map.of(),
                 cuboids.stream()

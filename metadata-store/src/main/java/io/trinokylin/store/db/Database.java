@@ -98,6 +98,7 @@ final class Database implements AutoCloseable {
         Flyway.configure(Database.class.getClassLoader())
                 .dataSource(pool)
                 .locations("io/trinokylin/store/migrations")
+                .javaMigrations(new JoinMigration())
                 .table("store_migrations")
                 .baselineOnMigrate(true)
                 .baselineVersion("0")

@@ -13,11 +13,20 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The least and greatest value of a dimension, for types that are whole numbers or text underneath.
+ * The least and greatest value of a column, for types that are whole numbers or text underneath.
  *
  * @param min absent, as is max, if every value is NULL
  */
 public record Bounds(boolean numeric, Optional<String> min, Optional<String> max, boolean nulls) {
+    /**
+     * Returns the key of the bounds that tell whether arithmetic on a column is exact. They are kept for the arguments
+     * of measures, and for numbers among the dimensions. They are whole numbers: a decimal's without its point, and a
+     * floating-point number's rounded outwards. The least or the greatest long stands for no bound.
+     */
+    public static String ofValues(String column) {
+        return "values_" + column;
+    }
+
     public Bounds span(Bounds other) {
         Comparator<String> order = numeric
                 ? comparingLong(Long::parseLong)

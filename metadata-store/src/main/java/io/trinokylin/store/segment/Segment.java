@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  * @param lookups by join id
  * @param summaries small tables about its rows: by a join's id their distinct foreign keys, and by
  *     {@link Bucketing#summaryId} their time buckets
- * @param bounds by dimension id
+ * @param bounds by dimension id, and by {@link Bounds#ofValues}
  * @param excluded ids of the cuboids that a user chose not to have here, and that sync therefore does not build
  */
 public record Segment(

@@ -7,6 +7,7 @@ import io.trinokylin.store.segment.Content;
 import io.trinokylin.store.segment.StoredTable;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The tables that one insert aggregates its rows into.
@@ -68,6 +69,16 @@ public record Output(
 
         public List<String> stateIds() {
             return states.stream().map(StoredState::id).toList();
+        }
+
+        /** Returns the columns that its states aggregate. */
+        public Stream<StoredColumn> arguments() {
+            return states.stream().flatMap(state -> state.arguments().stream());
+        }
+
+        /** Returns the columns of the rows that it is built from. */
+        public Stream<StoredColumn> columns() {
+            return Stream.concat(dimensions.stream(), arguments());
         }
 
         public boolean covers(Target other) {

@@ -12,7 +12,7 @@ import java.util.Map;
  * What an insert, or one writer of it, wrote.
  *
  * @param tables one for each target, in their order
- * @param bounds by dimension id
+ * @param bounds by dimension id, and by {@link Bounds#ofValues}
  * @param contents by the key of a source file
  */
 public record Written(List<StoredTable> tables, Map<String, Bounds> bounds, Map<String, Content> contents) {

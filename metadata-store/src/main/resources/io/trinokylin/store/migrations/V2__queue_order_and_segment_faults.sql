@@ -21,4 +21,3 @@ ALTER TABLE directories RENAME COLUMN damaged TO reported;
 
 UPDATE job_steps SET result = NULL;
 DELETE FROM tasks;
-UPDATE store_info SET format_version = 2, revision = revision + 1;

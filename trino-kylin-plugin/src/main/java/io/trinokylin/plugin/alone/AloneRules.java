@@ -134,7 +134,7 @@ public record AloneRules(
                                 .filter(state -> !Collections.disjoint(state.arguments(), modelled))
                                 .map(State::id))
                 .toList();
-        Binding names = new Binding(Map.of(ExprColumn.FIRST, use.alias()), Set.of(), List.of());
+        Binding names = Binding.ofNames(Map.of(ExprColumn.FIRST, use.alias()));
         Binding binding = names.filter(scan.where().stream()
                 .map(condition -> condition.replace(names::rename))
                 .toList());
@@ -175,6 +175,10 @@ public record AloneRules(
         Binding binding = Binding.of(query, cube.model());
         String relation = Integer.toString(query.sources().size() - 1);
         if (!cube.model().factAlias().equals(binding.aliases().get(ExprColumn.FIRST))
+                || !binding.guards().isEmpty()
+                || !binding.joins(cube.model()).stream()
+                        .flatMap(join -> join.foreignKey().stream())
+                        .allMatch(key -> key.asColumn().isPresent())
                 || !binding.conditions().stream()
                         .allMatch(condition -> condition.expression() instanceof Field
                                 || condition.predicate().isEmpty())) {
@@ -184,6 +188,7 @@ public record AloneRules(
         Join join = cube.model().join(requireNonNull(binding.aliases().get(relation)));
         Map<String, String> relations = ImmutableBiMap.copyOf(binding.aliases()).inverse();
         List<Expr> foreignKey = join.foreignKey().stream()
+                .map(key -> key.asColumn().orElseThrow())
                 .<Expr>map(column -> new Field(
                         requireNonNull(relations.get(column.alias())),
                         column.name(),

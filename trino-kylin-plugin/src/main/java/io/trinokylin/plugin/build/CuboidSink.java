@@ -19,14 +19,11 @@ import io.trinokylin.plugin.base.MemoryLimits;
 import io.trinokylin.plugin.measure.Accumulators;
 import io.trinokylin.plugin.storage.CuboidReader;
 import io.trinokylin.plugin.storage.Storage;
-import io.trinokylin.plugin.vector.ValueBounds;
 import io.trinokylin.store.model.StoredColumn;
-import io.trinokylin.store.segment.Bounds;
 import io.trinokylin.store.segment.StoredTable;
 import io.trinokylin.store.task.Written;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,19 +61,12 @@ public final class CuboidSink implements ConnectorPageSink {
 
         /** Returns the result of an insert of no rows. */
         Written nothing(OutputHandle handle) {
-            Map<String, Bounds> bounds = new HashMap<>();
-            handle.output().targets().stream()
-                    .flatMap(target -> target.dimensions().stream())
-                    .distinct()
-                    .forEach(dimension -> ValueBounds.of(
-                                    type(dimension),
-                                    type(dimension).createBlockBuilder(null, 0).build())
-                            .ifPresent(empty -> bounds.put(dimension.id(), empty)));
+
             return new Written(
                     handle.output().targets().stream()
                             .map(target -> new StoredTable(target.dimensionIds(), target.stateIds(), List.of()))
                             .toList(),
-                    bounds,
+                    new ColumnBounds(handle.output(), this::type).get(),
                     Map.of());
         }
 

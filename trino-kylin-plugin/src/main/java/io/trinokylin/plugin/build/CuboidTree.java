@@ -12,14 +12,12 @@ import com.google.common.collect.Maps;
 import io.trinokylin.plugin.storage.Storage;
 import io.trinokylin.plugin.vector.Comparisons;
 import io.trinokylin.plugin.vector.DictionaryEncoder;
-import io.trinokylin.plugin.vector.ValueBounds;
-import io.trinokylin.store.segment.Bounds;
+import io.trinokylin.plugin.vector.Vector;
 import io.trinokylin.store.segment.StoredTable;
 import io.trinokylin.store.task.Output;
 import io.trinokylin.store.task.Written;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +41,7 @@ final class CuboidTree {
 
     private final CuboidSink.Factory services;
     private final Output output;
+    private final ColumnBounds bounds;
     private final Map<String, DictionaryEncoder> encoders = new LinkedHashMap<>();
     private final List<Family> families = new ArrayList<>();
     private final List<CompositeEncoding> combinations = new ArrayList<>();
@@ -54,6 +53,7 @@ final class CuboidTree {
     CuboidTree(CuboidSink.Factory services, Output output, List<LookupRows> lookups) {
         this.services = services;
         this.output = output;
+        this.bounds = new ColumnBounds(output, services::type);
         output.targets().stream()
                 .flatMap(target -> target.dimensions().stream())
                 .forEach(dimension -> encoders.computeIfAbsent(
@@ -99,6 +99,7 @@ final class CuboidTree {
     }
 
     void add(JoinedRows rows) {
+        bounds.addArguments(rows);
         List<KeyEncoding.Batch> keys =
                 families.stream().map(family -> family.encoder().apply(rows)).toList();
         services.inParallel(roots, root -> {
@@ -150,14 +151,12 @@ final class CuboidTree {
                 return publish.apply(child);
             });
         }
-        Map<String, Bounds> bounds = new HashMap<>();
-        encoders.forEach((id, encoder) ->
-                ValueBounds.of(encoder.type(), encoder.values()).ifPresent(found -> bounds.put(id, found)));
+        encoders.forEach((id, encoder) -> bounds.addDimension(id, new Vector(encoder.type(), encoder.values())));
         return new Written(
                 output.targets().stream()
                         .map(target -> requireNonNull(tables.get(target)))
                         .toList(),
-                bounds,
+                bounds.get(),
                 Map.of());
     }
 

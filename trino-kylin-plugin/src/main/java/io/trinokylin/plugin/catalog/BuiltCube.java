@@ -32,6 +32,7 @@ public final class BuiltCube {
     private final ListMultimap<String, Holder> holders = ArrayListMultimap.create();
     private final Map<String, List<Column>> columns;
     private final List<State> states;
+    private final List<ModelExpression> expressions;
     private final List<Bucketing> bucketings;
     private final Map<String, StoredTable> dictionaries;
 
@@ -55,6 +56,7 @@ public final class BuiltCube {
         Model model = saved.model();
         this.columns = Maps.toMap(model.tablesByAlias().keySet(), alias -> model.columns(saved.cube(), alias));
         this.states = saved.cube().states();
+        this.expressions = saved.cube().expressions();
     }
 
     public SavedCube saved() {
@@ -84,6 +86,11 @@ public final class BuiltCube {
 
     public List<State> states() {
         return states;
+    }
+
+    /** Returns the dimensions, and the arguments of the states. */
+    public List<ModelExpression> expressions() {
+        return expressions;
     }
 
     /** Returns whether the cube has what it takes to answer such offers at all. */

@@ -21,7 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** A segment, with what queries work out about it again and again. */
 public final class BuiltSegment {
     private final Segment segment;
-    private final Map<Column, Domain> extents = new ConcurrentHashMap<>();
+    private final Map<String, Optional<Extent>> extents = new ConcurrentHashMap<>();
     private final Map<Partitioning, TupleDomain<String>> partitions = new ConcurrentHashMap<>();
     private final Map<Expr.Field, Domain> bounds = new ConcurrentHashMap<>();
 
@@ -59,15 +59,18 @@ public final class BuiltSegment {
 
     /** Returns a domain that holds all the values of a column that a dimension cuts into buckets. */
     public Domain extent(Column column, Type type) {
-        return extents.computeIfAbsent(column, _ -> {
-            String id = column.id();
+        return extent(column.id()).map(known -> TimeValues.domain(type, known)).orElse(Domain.all(type));
+    }
+
+    /** Returns the extent of an expression's values, if every file has recorded it. */
+    public Optional<Extent> extent(String id) {
+        return extents.computeIfAbsent(id, _ -> {
             List<Optional<Extent>> known = segment.files().stream()
                     .map(file -> file.content().extent(id))
                     .toList();
             return known.contains(Optional.empty())
-                    ? Domain.all(type)
-                    : TimeValues.domain(
-                            type, known.stream().flatMap(Optional::stream).reduce(Extent.EMPTY, Extent::span));
+                    ? Optional.empty()
+                    : Optional.of(known.stream().flatMap(Optional::stream).reduce(Extent.EMPTY, Extent::span));
         });
     }
 }

@@ -90,24 +90,40 @@ public final class Advice {
         }
         aggregation.keys().forEach(this::needDimensions);
         for (Aggregate call : aggregation.aggregates()) {
-            call.filter().ifPresent(this::needDimensions);
-            try {
-                new MeasureMatcher(cube.states(), routes, false)
-                        .match(new Aggregate(
-                                call.function(), call.arguments(), call.distinct(), Optional.empty(), call.type()))
-                        .getFirst()
-                        .expressions()
-                        .forEach(this::needDimensions);
-            } catch (NoMatch missing) {
-                if (call.function().equals("count_if")) {
-                    needDimensions(call.arguments().getFirst());
-                } else if (MeasureFunction.of(call.function(), call.distinct()).isPresent()
-                        && !call.function().equals("intersect_count")) {
-                    needMeasure(call, call.arguments().getFirst());
-                } else {
-                    throw missing;
-                }
-            }
+            need(call.whole());
+        }
+    }
+
+    private void need(Aggregate call) throws NoMatch {
+        Optional<Stream<Expr>> asItIs = expressions(call, false);
+        if (asItIs.isPresent()) {
+            asItIs.get().forEach(this::needDimensions);
+            return;
+        }
+        call.filter().ifPresent(this::needDimensions);
+        Optional<Stream<Expr>> unfiltered = expressions(
+                new Aggregate(call.function(), call.arguments(), call.distinct(), Optional.empty(), call.type()), true);
+        if (unfiltered.isPresent()) {
+            unfiltered.get().forEach(this::needDimensions);
+        } else if (call.function().equals("count_if")) {
+            needDimensions(call.arguments().getFirst());
+        } else if (MeasureFunction.of(call.function(), call.distinct()).isPresent()
+                && !call.function().equals("intersect_count")) {
+            needMeasure(call, call.arguments().getFirst());
+        } else {
+            throw new NoMatch(NoMatch.Stage.COLUMNS, "no cube can hold %s", call);
+        }
+    }
+
+    /** Returns what a cuboid must compute for the cube's measures to give an aggregate, if they can. */
+    private Optional<Stream<Expr>> expressions(Aggregate call, boolean addingDimensions) {
+        try {
+            return new MeasureMatcher(cube.states(), routes, false)
+                    .match(call).stream()
+                            .flatMap(way -> way.expressionsEverywhere(routes, addingDimensions).stream())
+                            .findFirst();
+        } catch (NoMatch _) {
+            return Optional.empty();
         }
     }
 

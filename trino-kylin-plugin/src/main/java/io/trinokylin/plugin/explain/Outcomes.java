@@ -18,16 +18,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BinaryOperator;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** What became of each fact table of one query. */
 public final class Outcomes {
-    /** An aggregation that a cube did not answer, and how to make it. */
-    public record Miss(
-            NoMatch reason, Optional<StarQuery> query, Optional<Aggregation> aggregation, Supplier<String> advice) {}
-
-    private final Map<TableName, Miss> misses = new HashMap<>();
+    private final ListMultimap<TableName, Miss> misses = ArrayListMultimap.create();
     private final ListMultimap<TableName, CubeAnswer> answers = ArrayListMultimap.create();
     private final Map<TableName, String> rawReads = new HashMap<>();
 
@@ -43,15 +38,8 @@ public final class Outcomes {
         return matchingErrors;
     }
 
-    /** Keeps the reason of the attempt that had the most of the query's tables and, of those, got furthest. */
     public synchronized void miss(TableName fact, Miss miss) {
-        misses.merge(
-                fact,
-                miss,
-                BinaryOperator.maxBy(comparingInt((Miss each) -> each.query()
-                                .map(query -> query.sources().size())
-                                .orElse(0))
-                        .thenComparing(each -> each.reason().stage())));
+        misses.put(fact, miss);
     }
 
     /** Notes that the planner add-on takes part in planning the query. */
@@ -64,15 +52,39 @@ public final class Outcomes {
         declined.putIfAbsent(table, reason);
     }
 
-    /** Returns why no cube answered for a table, without the query's values. */
-    public synchronized String loggedReason(TableName fact) {
-        return missOn(fact).map(miss -> miss.reason().withoutValues()).orElseGet(() -> whyNotOffered(fact));
+    public synchronized Optional<String> anyDeclined() {
+        return declined.values().stream().findFirst();
     }
 
-    /** Returns why no cube answered for a table, and what to add to the model. */
-    public synchronized String fullReason(TableName fact) {
-        return missOn(fact)
-                .map(miss -> miss.reason().getMessage() + miss.advice().get())
+    /**
+     * Returns why the source gives rows of a table, without the query's values.
+     *
+     * @param inPart whether a cube gives the others
+     */
+    public synchronized String loggedReason(TableName fact, boolean inPart) {
+        return reason(fact, inPart, miss -> miss.reason().withoutValues());
+    }
+
+    /** Returns why the source gives rows of a table, and what to add to the model. */
+    public synchronized String fullReason(TableName fact, boolean inPart) {
+        return reason(
+                fact,
+                inPart,
+                miss -> miss.reason().getMessage()
+                        + (inPart ? "" : miss.advice().get()));
+    }
+
+    private String reason(TableName fact, boolean inPart, Function<Miss, String> text) {
+        return misses.get(fact).stream()
+                .filter(miss -> !inPart || miss.reason().stage() == NoMatch.Stage.PARTIAL)
+                .max(Miss.BY_NEARNESS)
+                .map(miss -> miss.subject(inPart)
+                        + text.apply(miss)
+                        + (!inPart
+                                        && declined.containsKey(fact)
+                                        && (miss.reason().stage() == NoMatch.Stage.PARTIAL || !miss.canBeMended())
+                                ? ". No cube can answer in part either, because " + declined.get(fact)
+                                : ""))
                 .orElseGet(() -> whyNotOffered(fact));
     }
 
@@ -83,10 +95,6 @@ public final class Outcomes {
         return declined.containsKey(fact)
                 ? "its aggregation cannot be offered to a cube, because " + declined.get(fact)
                 : "the query does not aggregate it";
-    }
-
-    private Optional<Miss> missOn(TableName fact) {
-        return Optional.ofNullable(misses.get(fact));
     }
 
     public synchronized void answered(CubeAnswer answer) {
@@ -102,7 +110,8 @@ public final class Outcomes {
         return Sets.union(answers.keySet(), rawReads.keySet()).stream()
                 .map(fact -> {
                     Optional<CubeAnswer> answer = answers.get(fact).stream().findFirst();
-                    Optional<Map.Entry<StarQuery, Aggregation>> asked = missOn(fact)
+                    Optional<Map.Entry<StarQuery, Aggregation>> asked = misses.get(fact).stream()
+                            .max(comparingInt(Miss::tables))
                             .filter(_ -> rawReads.containsKey(fact))
                             .flatMap(miss -> miss.query()
                                     .flatMap(query ->

@@ -38,6 +38,7 @@ public final class RequirementsExtractor {
                 .flatMap(source -> source.on().orElse(List.of()).stream())
                 .toList()) {
             if (!found.join(condition)
+                    && !condition.demandsOneRow()
                     && query.where().stream()
                             .noneMatch(where -> where.domain().equals(condition.domain())
                                     && where.predicate().isEmpty())) {
@@ -50,7 +51,7 @@ public final class RequirementsExtractor {
                     .forEach(found::use);
         }
         aggregation.keys().forEach(found::use);
-        aggregation.aggregates().forEach(found::aggregate);
+        aggregation.aggregates().forEach(call -> found.aggregate(call.whole()));
         return new QueryRequirements(
                 query.sources().stream()
                         .map(source -> new QueryRequirements.Table(
@@ -86,8 +87,7 @@ public final class RequirementsExtractor {
                             ? QueryRequirements.Usage.VALUES
                             : QueryRequirements.Usage.RANGE,
                     Optional.empty()));
-        } else if (!join(condition)
-                && !(condition.expression() instanceof Expr.Apply call && call.calls(Exprs.TO_ONE))) {
+        } else if (!join(condition) && !condition.demandsOneRow()) {
             use(condition.expression());
         }
     }

@@ -32,6 +32,16 @@ public record Condition(Expr expression, Domain domain) {
         return domain.equals(TRUE) ? Optional.of(expression) : Optional.empty();
     }
 
+    /** Returns a predicate that is true for the rows that the condition keeps, if there is one. */
+    public Optional<Expr> toPredicate() {
+        return predicate().or(() -> Domains.predicate(expression, domain));
+    }
+
+    /** Returns whether this is no filter, but an {@link Exprs#TO_ONE}. */
+    public boolean demandsOneRow() {
+        return expression instanceof Expr.Apply call && call.calls(Exprs.TO_ONE);
+    }
+
     public Condition replace(Function<Expr.Field, Expr> replacement) {
         return new Condition(expression.replace(replacement), domain);
     }

@@ -126,7 +126,8 @@ public final class ExpressionTrees {
                         && inOrder.test(apply.arguments().reversed()));
     }
 
-    private static ExpressionTree unwiden(ExpressionTree tree) {
+    /** Returns a form without the widening casts around it. */
+    public static ExpressionTree unwiden(ExpressionTree tree) {
         if (tree.kind() == ExpressionTree.Kind.CALL && tree.text().equals(CAST_FUNCTION_NAME.getName())) {
             ExpressionTree operand = tree.arguments().getFirst();
             boolean wider = (INTEGERS.contains(operand.type())

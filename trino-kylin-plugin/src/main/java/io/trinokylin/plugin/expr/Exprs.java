@@ -5,6 +5,9 @@ import static io.trino.spi.expression.StandardFunctions.AND_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.CAST_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.COALESCE_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.EQUAL_OPERATOR_FUNCTION_NAME;
+import static io.trino.spi.expression.StandardFunctions.IS_NULL_FUNCTION_NAME;
+import static io.trino.spi.expression.StandardFunctions.NOT_FUNCTION_NAME;
+import static io.trino.spi.expression.StandardFunctions.OR_FUNCTION_NAME;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
 import static io.trino.spi.type.IntegerType.INTEGER;
 import static io.trino.spi.type.VarcharType.VARCHAR;
@@ -12,6 +15,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import io.trino.spi.expression.Call;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Constant;
@@ -43,7 +47,10 @@ public final class Exprs {
      */
     public static final FunctionName TO_ONE = new FunctionName(Functions.TO_ONE);
 
-    private static final FunctionName FIELD = new FunctionName("$field");
+    public static final Literal TRUE = Literal.of(BOOLEAN, true);
+    public static final Literal FALSE = Literal.of(BOOLEAN, false);
+
+    static final FunctionName FIELD = new FunctionName("$field");
 
     private static final Map<String, String> OPERATORS = ImmutableMap.<String, String>builder()
             .put("$add", "+")
@@ -126,6 +133,37 @@ public final class Exprs {
         return expression.type().equals(type) ? expression : call(CAST_FUNCTION_NAME, type, expression);
     }
 
+    public static Expr isNull(Expr value) {
+        return call(IS_NULL_FUNCTION_NAME, BOOLEAN, value);
+    }
+
+    public static Expr not(Expr predicate) {
+        return call(NOT_FUNCTION_NAME, BOOLEAN, predicate);
+    }
+
+    public static Expr and(List<Expr> terms) {
+        return connect(AND_FUNCTION_NAME, terms, TRUE);
+    }
+
+    public static Expr or(List<Expr> terms) {
+        return connect(OR_FUNCTION_NAME, terms, FALSE);
+    }
+
+    private static Expr connect(FunctionName operator, List<Expr> terms, Expr ifNone) {
+        return terms.size() > 1 ? new Apply(operator.getName(), terms, BOOLEAN) : Iterables.getFirst(terms, ifNone);
+    }
+
+    /** Returns a value where a predicate is true, and NULL elsewhere. */
+    public static Expr when(Expr predicate, Expr value) {
+        return call(CASE, value.type(), predicate, value, Literal.of(value.type(), null));
+    }
+
+    public static boolean isNullLiteral(Expr expression) {
+        return expression instanceof Literal literal
+                ? literal.value().isNull()
+                : expression instanceof Apply cast && cast.calls(CAST_FUNCTION_NAME) && isNullLiteral(cast.argument(0));
+    }
+
     public static Expr truncate(Unit unit, Expr time) {
         return new Apply("date_trunc", List.of(Literal.of(VARCHAR, utf8Slice(unit.word())), time), time.type());
     }
@@ -134,7 +172,7 @@ public final class Exprs {
         if (expression instanceof Apply apply && apply.calls(AND_FUNCTION_NAME)) {
             return apply.arguments().stream().flatMap(Exprs::conjuncts);
         }
-        return expression.equals(Literal.of(BOOLEAN, true)) ? Stream.empty() : Stream.of(expression);
+        return expression.equals(TRUE) ? Stream.empty() : Stream.of(expression);
     }
 
     /** Returns the expression without the widening casts around it. */

@@ -88,8 +88,8 @@ public final class Failures {
             case "$cast" ->
                 Types.widens(first, apply.type())
                         || (apply.type().equals(DOUBLE) && (Types.isInteger(first) || first.equals(REAL)))
-                        || fits(apply);
-            case "$add", "$subtract", "$multiply" -> TypeUtils.typeHasNaN(apply.type()) || fits(apply);
+                        || fitsByTypes(apply);
+            case "$add", "$subtract", "$multiply" -> TypeUtils.typeHasNaN(apply.type()) || fitsByTypes(apply);
             default ->
                 NEVER_FAIL.contains(apply.function())
                         || (COMPARISONS.contains(apply.function())
@@ -98,49 +98,56 @@ public final class Failures {
         };
     }
 
-    private static boolean fits(Expr.Apply apply) {
-        return isExact(apply.type()) && unbounded(apply, Failures::magnitudeOf) < magnitudeOf(apply.type());
+    private static boolean fitsByTypes(Expr.Apply apply) {
+        return Types.isExact(apply.type()) && fits(apply, _ -> Double.POSITIVE_INFINITY);
     }
 
     /**
-     * Returns a bound on the absolute value of an expression of integers or decimals, given one for each of its
-     * columns.
+     * Returns whether a cast or an operation on numbers gives a finite value of its type, whatever its operands do.
+     *
+     * @param known bounds the absolute value of an expression, or is infinite
      */
-    public static double magnitude(Expr expression, ToDoubleFunction<Expr.Field> columns) {
+    public static boolean fits(Expr.Apply apply, ToDoubleFunction<Expr> known) {
+        return unbounded(apply, known) < magnitudeOf(apply.type());
+    }
+
+    /** Returns a bound on the absolute value of a number, given those that are known of it or of its parts. */
+    public static double magnitude(Expr expression, ToDoubleFunction<Expr> known) {
         double bound = switch (expression) {
-            case Expr.Field field -> columns.applyAsDouble(field);
+            case Expr.Field _ -> Double.POSITIVE_INFINITY;
             case Expr.Literal literal when literal.value().isNull() -> 0;
             case Expr.Literal literal ->
-                isExact(literal.type())
+                Types.isNumber(literal.type())
                         ? Math.abs(new Vector(literal.type(), literal.value().asBlock()).doubles()[0])
                         : Double.POSITIVE_INFINITY;
-            case Expr.Apply apply -> unbounded(apply, columns);
+            case Expr.Apply apply -> unbounded(apply, known);
         };
-        return Math.min(bound, magnitudeOf(expression.type()));
+        return Math.min(Math.min(bound, known.applyAsDouble(expression)), magnitudeOf(expression.type()));
     }
 
-    /** The bound that the operands give, whether or not the result's type can hold it. One is added for rounding. */
-    private static double unbounded(Expr.Apply apply, ToDoubleFunction<Expr.Field> columns) {
-        IntToDoubleFunction operand = index -> magnitude(apply.argument(index), columns);
+    /** The bound that the operands give, whether or not the result's type can hold it. It allows for rounding. */
+    private static double unbounded(Expr.Apply apply, ToDoubleFunction<Expr> known) {
+        IntToDoubleFunction operand = index -> magnitude(apply.argument(index), known);
         int count = apply.arguments().size();
         return switch (apply.function()) {
-            case "$cast" -> operand.applyAsDouble(0) + 1;
-            case "$add", "$subtract" -> operand.applyAsDouble(0) + operand.applyAsDouble(1) + 1;
-            case "$multiply" -> (operand.applyAsDouble(0) + 1) * (operand.applyAsDouble(1) + 1);
-            case "$case" ->
-                IntStream.range(0, count)
-                        .filter(index -> index % 2 == 1 || index == count - 1)
-                        .mapToDouble(operand)
-                        .max()
-                        .orElseThrow();
-            case "$coalesce" ->
-                IntStream.range(0, count).mapToDouble(operand).max().orElseThrow();
-            default -> Double.POSITIVE_INFINITY;
-        };
-    }
-
-    private static double magnitudeOf(Expr.Field field) {
-        return magnitudeOf(field.type());
+                    case "$cast", "$negate" -> operand.applyAsDouble(0) + 1;
+                    case "$add", "$subtract" -> operand.applyAsDouble(0) + operand.applyAsDouble(1) + 1;
+                    case "$multiply" -> (operand.applyAsDouble(0) + 1) * (operand.applyAsDouble(1) + 1);
+                    case "$divide" ->
+                        apply.argument(1) instanceof Expr.Literal
+                                ? (operand.applyAsDouble(0) + 1) / operand.applyAsDouble(1) + 1
+                                : Double.POSITIVE_INFINITY;
+                    case "$case" ->
+                        IntStream.range(0, count)
+                                .filter(index -> index % 2 == 1 || index == count - 1)
+                                .mapToDouble(operand)
+                                .max()
+                                .orElseThrow();
+                    case "$coalesce" ->
+                        IntStream.range(0, count).mapToDouble(operand).max().orElseThrow();
+                    default -> Double.POSITIVE_INFINITY;
+                }
+                * (1 + 0x1p-50);
     }
 
     /** Returns the absolute value at which a type of integers or decimals overflows. */
@@ -154,9 +161,5 @@ public final class Failures {
         return Types.isInteger(type)
                 ? -(double) (long) type.getRange().orElseThrow().getMin()
                 : Double.POSITIVE_INFINITY;
-    }
-
-    private static boolean isExact(Type type) {
-        return Types.isInteger(type) || type instanceof DecimalType;
     }
 }

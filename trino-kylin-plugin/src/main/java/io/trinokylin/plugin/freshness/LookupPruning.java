@@ -17,6 +17,7 @@ import io.trinokylin.plugin.source.Partitioning;
 import io.trinokylin.store.model.Column;
 import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
+import io.trinokylin.store.model.ModelExpression;
 import io.trinokylin.store.segment.LookupVersion;
 import io.trinokylin.store.segment.Segment;
 import java.util.HashMap;
@@ -48,8 +49,11 @@ public record LookupPruning(TupleDomain<String> partitions, Map<Join, LookupVers
         TupleDomain<String> partitions = binding.partitions(cube.model(), partitioning);
         Map<Join, LookupVersion> snapshots = new HashMap<>();
         for (Join join : binding.joins(cube.model())) {
-            Column foreign = join.foreignKey().getFirst();
-            Type type = foreign.ofFact() ? partitioning.keys().get(foreign.name()) : null;
+            ModelExpression key = join.foreignKey().getFirst();
+            Column foreign = key.columns().getFirst();
+            Type type = key.asColumn().isPresent() && foreign.ofFact()
+                    ? partitioning.keys().get(foreign.name())
+                    : null;
             Optional<LookupVersion> newest = cube.segments().stream()
                     .map(BuiltSegment::segment)
                     .max(comparing(Segment::builtAt))

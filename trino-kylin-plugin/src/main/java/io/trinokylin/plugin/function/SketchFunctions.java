@@ -1,6 +1,9 @@
 package io.trinokylin.plugin.function;
 
+import static io.trino.spi.type.BigintType.BIGINT;
+
 import io.airlift.slice.Slice;
+import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.block.ValueBlock;
 import io.trino.spi.function.AggregationFunction;
@@ -11,6 +14,7 @@ import io.trino.spi.function.CombineFunction;
 import io.trino.spi.function.InputFunction;
 import io.trino.spi.function.OutputFunction;
 import io.trino.spi.function.ScalarFunction;
+import io.trino.spi.function.SqlNullable;
 import io.trino.spi.function.SqlType;
 import io.trino.spi.function.TypeParameter;
 import io.trino.spi.type.StandardTypes;
@@ -18,8 +22,9 @@ import io.trino.spi.type.Type;
 import io.trinokylin.offer.Functions;
 import io.trinokylin.plugin.measure.Sketches;
 import io.trinokylin.plugin.vector.Vector;
+import org.jspecify.annotations.Nullable;
 
-/** The hidden functions with which the add-on splits a distinct count or a percentile into stages. */
+/** The hidden functions with which the add-on splits a distinct count, a percentile or a variance into stages. */
 public final class SketchFunctions {
 
     private SketchFunctions() {}
@@ -84,5 +89,21 @@ public final class SketchFunctions {
     public static double percentile(
             @SqlType(StandardTypes.VARBINARY) Slice state, @SqlType(StandardTypes.DOUBLE) double fraction) {
         return Sketches.like(state).merge(0, state).percentile(fraction);
+    }
+
+    @ScalarFunction(value = Functions.SKETCH_VALUES, hidden = true)
+    @SqlType("array(bigint)")
+    public static Block values(@SqlType(StandardTypes.VARBINARY) Slice state) {
+        return Vector.toBlock(BIGINT, Sketches.like(state).merge(0, state).values(), null);
+    }
+
+    @ScalarFunction(value = Functions.SKETCH_SPREAD, hidden = true)
+    @SqlNullable
+    @SqlType(StandardTypes.DOUBLE)
+    public static @Nullable Double spread(
+            @SqlType(StandardTypes.VARBINARY) Slice state,
+            @SqlType(StandardTypes.BOOLEAN) boolean sample,
+            @SqlType(StandardTypes.BOOLEAN) boolean root) {
+        return Sketches.like(state).merge(0, state).spread(sample, root);
     }
 }

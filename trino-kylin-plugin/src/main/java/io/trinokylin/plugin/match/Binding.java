@@ -6,7 +6,9 @@ import com.google.common.collect.ImmutableBiMap;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 import io.trinokylin.plugin.expr.Condition;
+import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Expr.Field;
+import io.trinokylin.plugin.expr.Exprs;
 import io.trinokylin.plugin.query.NoMatch;
 import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.plugin.source.Partitioning;
@@ -28,8 +30,20 @@ import java.util.stream.Stream;
  * @param aliases by the query's relation
  * @param inner the aliases that the query joins so that unmatched rows drop out
  * @param conditions the query's, less those that make the joins
+ * @param guards by alias, what a left join asks of a match beyond the model's condition. Where that is not true, the
+ *     query sees NULL in the lookup's columns
  */
-public record Binding(Map<String, String> aliases, Set<String> inner, List<Condition> conditions) {
+public record Binding(
+        Map<String, String> aliases,
+        Set<String> inner,
+        List<Condition> conditions,
+        Map<String, Expr> guards,
+        Assumptions assumptions) {
+
+    /** Returns a binding that only renames tables. */
+    public static Binding ofNames(Map<String, String> aliases) {
+        return new Binding(aliases, Set.of(), List.of(), Map.of(), Assumptions.NONE);
+    }
     /** Finds the way in which a query joins some of a model's tables as the model does. */
     public static Binding of(StarQuery query, Model model) throws NoMatch {
         return of(query, model, JoinMatcher::bind);
@@ -66,8 +80,10 @@ public record Binding(Map<String, String> aliases, Set<String> inner, List<Condi
     }
 
     private static Binding of(StarQuery query, Model model, Binder binder) throws NoMatch {
-        NoMatch failure =
-                new NoMatch(NoMatch.Stage.JOINS, "its fact table %s is on the outer side of a join", model.fact());
+        NoMatch failure = new NoMatch(
+                NoMatch.Stage.JOINS,
+                "its fact table %s is on the optional side of a join that cannot be made after aggregating",
+                model.fact());
         for (int fact = 0; fact < query.sources().size(); fact++) {
             StarQuery.Table source = query.sources().get(fact);
             if (source.table().equals(model.fact()) && source.on().isEmpty()) {
@@ -81,8 +97,11 @@ public record Binding(Map<String, String> aliases, Set<String> inner, List<Condi
         throw failure;
     }
 
-    public Field rename(Field field) {
-        return new Field(requireNonNull(aliases.get(field.relation())), field.name(), field.type());
+    /** Returns a column of the query over the model's aliases. */
+    public Expr rename(Field field) {
+        Field named = new Field(requireNonNull(aliases.get(field.relation())), field.name(), field.type());
+        Expr guard = guards.get(named.relation());
+        return guard == null ? named : Exprs.when(guard, named);
     }
 
     public List<Join> joins(Model model) {
@@ -99,7 +118,11 @@ public record Binding(Map<String, String> aliases, Set<String> inner, List<Condi
     }
 
     public Binding filter(List<Condition> more) {
-        return new Binding(aliases, inner, Condition.merge(Stream.concat(conditions.stream(), more.stream())));
+        return with(Condition.merge(Stream.concat(conditions.stream(), more.stream())));
+    }
+
+    Binding with(List<Condition> others) {
+        return new Binding(aliases, inner, others, guards, assumptions);
     }
 
     /** Returns the partitions of the fact table that the query can see. */

@@ -9,6 +9,7 @@ import io.trino.spi.type.Type;
 import io.trinokylin.plugin.catalog.BuiltCube;
 import io.trinokylin.plugin.catalog.BuiltSegment;
 import io.trinokylin.plugin.expr.Condition;
+import io.trinokylin.plugin.expr.Domains;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Expr.Field;
 import io.trinokylin.plugin.query.NoMatch;
@@ -50,14 +51,15 @@ final class CuboidChooser {
             Routes routes, Partitioning partitioning, List<Expr> keys, List<List<Derivation>> aggregates)
             throws NoMatch {
         CuboidChooser chooser = new CuboidChooser(routes, partitioning, keys);
+        routes.checkSession();
         Map<Expr, Domain> modelled = routes.modelFilter();
         List<Route> needed = new ArrayList<>();
         for (Expr key : keys) {
             needed.add(routes.require(key));
         }
         for (List<Derivation> ways : aggregates) {
-            if (ways.stream().noneMatch(way -> chooser.isPossible(way, _ -> true, Route.Contents.EVERYTHING))) {
-                for (Expr value : ways.getFirst().expressions().toList()) {
+            if (ways.stream().noneMatch(way -> chooser.isPossible(way, Route.Contents.EVERYTHING))) {
+                for (Expr value : ways.getFirst().expressions(routes).toList()) {
                     routes.require(value);
                 }
             }
@@ -85,8 +87,9 @@ final class CuboidChooser {
         for (Condition condition : routes.binding().conditions()) {
             Domain known = modelled.getOrDefault(
                     condition.expression(), Domain.all(condition.expression().type()));
-            // The choice of segments may be enough to apply a condition on how they are cut.
-            boolean optional = condition.domain().contains(known)
+            // The choice of segments may be enough to apply a condition on how they are cut, or on a measure's range.
+            boolean optional = Domains.contains(condition.domain(), known)
+                    || isDecidedByBounds(condition)
                     || (condition.expression() instanceof Field field
                             && (isPartitionKey(field) || isTimeColumn(field)));
             Route route = routes.ofTested(condition.expression());
@@ -100,27 +103,39 @@ final class CuboidChooser {
         return needed;
     }
 
+    private boolean isDecidedByBounds(Condition condition) {
+        ValueFacts facts = routes.facts();
+        return facts.isRecorded(condition.expression())
+                && facts.holdsEverywhere(segment -> {
+                    Domain actual = facts.domain(condition.expression(), segment);
+                    return !condition.domain().overlaps(actual) || Domains.contains(condition.domain(), actual);
+                });
+    }
+
     /** Every cuboid must have the dimensions of the buckets, so that all of an edge's rows can be left out. */
     private Stream<Route> bucketKeys() {
         return routes.bucketings().stream()
                 .map(routes::stored)
                 .map(key -> contents ->
-                        Optional.<Expr>of(key).filter(_ -> contents.dimensions().test(key.name())));
+                        Optional.<Expr>of(key).filter(_ -> contents.columns().test(key.name())));
     }
 
     private boolean fits(Cuboid cuboid, List<Route> needed, List<List<Derivation>> aggregates) {
-        Route.Contents contents = new Route.Contents(cuboid.dimensions()::contains, _ -> true);
+        // Beside its own dimensions, a cuboid has the flags of the joins and, unless it is an index, every state.
+        Route.Contents contents = new Route.Contents(
+                id -> cube.cube().dimension(id).isPresent()
+                        ? cuboid.dimensions().contains(id)
+                        : !cuboid.index()
+                                || id.equals(State.ROWS.id())
+                                || cube.states().stream()
+                                        .noneMatch(state -> state.id().equals(id)),
+                _ -> true);
         return Route.from(needed, contents).isPresent()
-                && aggregates.stream()
-                        .allMatch(ways -> ways.stream()
-                                .anyMatch(way -> isPossible(
-                                        way, id -> !cuboid.index() || id.equals(State.ROWS.id()), contents)));
+                && aggregates.stream().allMatch(ways -> ways.stream().anyMatch(way -> isPossible(way, contents)));
     }
 
-    private boolean isPossible(Derivation way, Predicate<String> states, Route.Contents contents) {
-        return way.inputs()
-                .from(states, value -> routes.of(value).from(contents).isPresent())
-                .isPresent();
+    private boolean isPossible(Derivation way, Route.Contents contents) {
+        return way.inputs().from(Available.in(routes, contents)).isPresent();
     }
 
     List<Type> keyTypes() {
@@ -139,10 +154,11 @@ final class CuboidChooser {
             if (!filter.condition().domain().overlaps(actual)) {
                 return Optional.empty();
             }
-            if (!filter.condition().domain().contains(actual)) {
+            if (!Domains.contains(filter.condition().domain(), actual)) {
                 open.add(filter);
             }
         }
+        routes.binding().assumptions().check(built);
         List<String> matched = routes.binding().joins(cube.model()).stream()
                 .filter(join -> join.precomputed()
                         && routes.binding().inner().contains(join.alias())
@@ -165,7 +181,8 @@ final class CuboidChooser {
 
         Choice best = null;
         for (StoredTable cuboid : segment.cuboids()) {
-            Route.Contents contents = new Route.Contents(cuboid.dimensions()::contains, inSnapshots);
+            Route.Contents contents = new Route.Contents(
+                    id -> cuboid.dimensions().contains(id) || cuboid.states().contains(id), inSnapshots);
             Optional<List<Expr>> routed =
                     cuboid.dimensions().containsAll(matched) ? Route.from(needed, contents) : Optional.empty();
             if (routed.isEmpty()) {
@@ -199,6 +216,13 @@ final class CuboidChooser {
                     routes.require(filter.condition().expression());
                 }
             }
+            Available whenBuilt = Available.in(routes, Route.Contents.EVERYTHING, fact -> fact.test(segment));
+            if (slots.stream().anyMatch(slot -> slot.inputs().from(whenBuilt).isEmpty())) {
+                throw new NoMatch(
+                        NoMatch.Stage.PARTIAL,
+                        "in segment %s, NULLs or large values may keep an aggregate from following from the cube's measures. Add that aggregate to them",
+                        segment.name());
+            }
             throw new NoMatch(
                     NoMatch.Stage.PARTIAL,
                     "segment %s has no built cuboid with %s and the query's measures. Run: cube-builder build %s",
@@ -224,12 +248,9 @@ final class CuboidChooser {
             return values.size() - 1;
         };
         List<Reading.Feed> feeds = new ArrayList<>();
+        Available available = Available.in(routes, contents, fact -> fact.test(segment));
         for (int slot = 0; slot < slots.size(); slot++) {
-            Optional<List<Inputs.Input>> inputs = slots.get(slot)
-                    .inputs()
-                    .from(
-                            cuboid.states()::contains,
-                            value -> routes.of(value).from(contents).isPresent());
+            Optional<List<Inputs.Input>> inputs = slots.get(slot).inputs().from(available);
             if (inputs.isEmpty()) {
                 return Optional.empty();
             }
@@ -237,8 +258,10 @@ final class CuboidChooser {
                 feeds.add(new Reading.Feed(
                         slot,
                         input.stored(),
+                        input.complement(),
                         input.value().map(position),
-                        input.mask().map(position)));
+                        input.mask().map(position),
+                        input.scaling().map(scaling -> scaling.map(position))));
             }
         }
         return Optional.of(new Reading(
@@ -261,6 +284,9 @@ final class CuboidChooser {
                 : Domain.all(expression.type());
         if (expression instanceof Field field && isPartitionKey(field)) {
             return built.partitionValues(partitioning, field.name());
+        }
+        if (routes.facts().isRecorded(expression)) {
+            known = known.intersect(routes.facts().domain(expression, built.segment()));
         }
         for (Bucketing bucketing : cube.bucketings()) {
             if (expression instanceof Field field && Routes.is(field, bucketing.column())) {
@@ -288,7 +314,7 @@ final class CuboidChooser {
     private List<String> names(List<Route> needed, List<Derivation> ways) {
         return routes.dimensionNames(Stream.concat(
                         needed.stream(),
-                        ways.stream().flatMap(Derivation::expressions).map(routes::of))
+                        ways.stream().flatMap(way -> way.expressions(routes)).map(routes::of))
                 .flatMap(route -> route.from(Route.Contents.EVERYTHING).stream()));
     }
 }

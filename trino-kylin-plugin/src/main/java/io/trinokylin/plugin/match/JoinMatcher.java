@@ -1,15 +1,9 @@
 package io.trinokylin.plugin.match;
 
-import static io.trino.spi.expression.StandardFunctions.GREATER_THAN_OPERATOR_FUNCTION_NAME;
-import static io.trino.spi.expression.StandardFunctions.GREATER_THAN_OR_EQUAL_OPERATOR_FUNCTION_NAME;
-import static io.trino.spi.expression.StandardFunctions.LESS_THAN_OPERATOR_FUNCTION_NAME;
-import static io.trino.spi.expression.StandardFunctions.LESS_THAN_OR_EQUAL_OPERATOR_FUNCTION_NAME;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.BiMap;
 import com.google.common.collect.HashBiMap;
-import com.google.common.collect.Lists;
-import io.trino.spi.expression.FunctionName;
 import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Expr.Field;
@@ -27,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Assigns each table of a query to a join of a model, starting from the fact table. */
 final class JoinMatcher {
@@ -37,6 +32,11 @@ final class JoinMatcher {
     private final List<Condition> remaining;
     /** A lookup's key column and the foreign key that an inner join makes it equal to. */
     private final Map<Field, Field> foreignKeys = new HashMap<>();
+
+    /** By relation, what a left join's condition asks beyond the model's. */
+    private final Map<String, List<Expr>> residuals = new HashMap<>();
+
+    private Assumptions assumptions = Assumptions.NONE;
 
     JoinMatcher(StarQuery query, Model model, int fact) {
         this.query = query;
@@ -123,24 +123,64 @@ final class JoinMatcher {
                     "its rows are multiplied by the join to %s, which the query does not make",
                     omitted.getFirst().table());
         }
-        for (Condition condition : List.copyOf(remaining)) {
-            if (condition.expression() instanceof Expr.Apply call && call.calls(Exprs.TO_ONE)) {
-                String alias = aliases.get(((Field) call.argument(0)).relation());
-                if (model.joins(join -> join.alias().equals(alias) && join.strategy() != Join.Strategy.TO_MANY)
-                        .isEmpty()) {
-                    throw new NoMatch(
-                            NoMatch.Stage.JOINS,
-                            "a subquery of distinct rows must be on a lookup that is joined to one row");
-                }
-                remaining.remove(condition);
+        for (Condition condition : remaining) {
+            if (condition.demandsOneRow()
+                    && condition.expression().fields().noneMatch(field -> isToOne(aliases.get(field.relation())))) {
+                throw new NoMatch(
+                        NoMatch.Stage.JOINS,
+                        "a subquery of distinct rows must be on a lookup that is joined to one row");
             }
         }
-        Binding names = new Binding(aliases, inner, List.of());
-        return new Binding(
-                aliases,
-                inner,
-                Condition.merge(remaining.stream()
-                        .map(condition -> onForeignKey(condition).replace(names::rename))));
+        Map<String, Expr> guards = new HashMap<>();
+        Binding names = new Binding(aliases, inner, List.of(), guards, assumptions);
+        List<Condition> inherited = guard(names, guards);
+        return names.with(Condition.merge(Stream.concat(
+                remaining.stream()
+                        .filter(condition -> !condition.demandsOneRow())
+                        .map(condition -> onForeignKey(condition).replace(names::rename)),
+                inherited.stream())));
+    }
+
+    private boolean isToOne(@Nullable String alias) {
+        return !model.joins(join -> join.alias().equals(alias) && join.strategy() != Join.Strategy.TO_MANY)
+                .isEmpty();
+    }
+
+    /**
+     * Fills in the guards of the left joins. A lookup that hangs from a guarded one has no match where that has none.
+     * Returns the conditions that this makes of inner joins.
+     */
+    private List<Condition> guard(Binding names, Map<String, Expr> guards) throws NoMatch {
+        List<Condition> conditions = new ArrayList<>();
+        Set<String> later = new HashSet<>(aliases.values());
+        later.remove(model.factAlias());
+        for (Join join : names.joins(model)) {
+            List<Expr> parents = join.columns()
+                    .map(Column::alias)
+                    .distinct()
+                    .flatMap(alias -> Stream.ofNullable(guards.get(alias)))
+                    .toList();
+            List<Expr> own = residuals.getOrDefault(aliases.inverse().get(join.alias()), List.of());
+            later.remove(join.alias());
+            boolean plain = join.period().isEmpty()
+                    && join.strategy() != Join.Strategy.TO_MANY
+                    && join.foreignKey().stream().allMatch(key -> key.asColumn().isPresent());
+            if ((!parents.isEmpty() && !plain)
+                    || own.stream()
+                            .flatMap(Expr::fields)
+                            .anyMatch(field -> residuals.size() > 1 && later.contains(aliases.get(field.relation())))) {
+                throw new NoMatch(
+                        NoMatch.Stage.JOINS, "the join to %s depends on a lookup that the query filters", join.table());
+            }
+            List<Expr> all = Stream.concat(parents.stream(), own.stream().map(term -> term.replace(names::rename)))
+                    .toList();
+            if (inner.contains(join.alias())) {
+                all.forEach(parent -> conditions.add(Condition.isTrue(parent)));
+            } else if (!all.isEmpty()) {
+                guards.put(join.alias(), Exprs.and(all));
+            }
+        }
+        return conditions;
     }
 
     /** Trino copies a filter on one side of a join's equality to the other. This makes the two one again. */
@@ -153,97 +193,37 @@ final class JoinMatcher {
     private void tryJoin(Join join, int index) {
         String relation = Integer.toString(index);
         Optional<List<Condition>> on = query.sources().get(index).on();
-        List<Condition> left = new ArrayList<>(on.orElse(remaining));
-        Map<Field, Field> pairs = new HashMap<>();
-        for (Join.Key key : join.keys()) {
-            String parent = aliases.inverse().get(key.foreign().alias());
-            Optional<Field> foreign = parent == null ? Optional.empty() : find(left, parent, key.foreign());
-            Optional<Field> primary = find(left, relation, key.primary());
-            if (foreign.isEmpty() || primary.isEmpty() || !takeEquality(left, foreign.get(), primary.get())) {
-                return;
-            }
-            pairs.put(primary.get(), foreign.get());
-        }
-        if (join.period().isPresent() && !takePeriod(left, join.period().get(), relation)) {
+        Map<String, String> trial = new HashMap<>(aliases);
+        trial.put(relation, join.alias());
+        JoinCondition condition = new JoinCondition(on.orElse(remaining), trial);
+        if (!condition.take(join)) {
             return;
         }
         if (on.isEmpty()) {
             remaining.clear();
-            remaining.addAll(left);
+            remaining.addAll(condition.rest());
             inner.add(join.alias());
-            foreignKeys.putAll(pairs);
-        } else if (!left.stream().allMatch(condition -> query.where().contains(translate(condition, pairs)))) {
-            // What else ON asks must be no more than WHERE already asks of the foreign key.
-            return;
+            foreignKeys.putAll(condition.foreignKeys());
+        } else {
+            // What WHERE already asks of the foreign key changes nothing.
+            List<Condition> beyond = condition.rest().stream()
+                    .filter(other -> !query.where()
+                            .contains(other.replace(
+                                    field -> condition.foreignKeys().getOrDefault(field, field))))
+                    .toList();
+            if (!beyond.isEmpty()
+                    && (join.strategy() == Join.Strategy.TO_MANY
+                            || !beyond.stream()
+                                    .allMatch(other -> other.toPredicate().isPresent()))) {
+                return;
+            }
+            beyond.stream()
+                    .filter(other -> !other.demandsOneRow())
+                    .forEach(other -> residuals
+                            .computeIfAbsent(relation, _ -> new ArrayList<>())
+                            .add(other.toPredicate().orElseThrow()));
         }
+        assumptions = assumptions.and(condition.assumptions());
         aliases.put(relation, join.alias());
-    }
-
-    private boolean takePeriod(List<Condition> conditions, Join.Period period, String relation) {
-        Optional<Field> value = Optional.ofNullable(
-                        aliases.inverse().get(period.value().alias()))
-                .flatMap(parent -> find(conditions, parent, period.value()));
-        Optional<Field> start = find(conditions, relation, period.start());
-        Optional<Field> end = find(conditions, relation, period.end());
-        return value.isPresent()
-                && start.isPresent()
-                && end.isPresent()
-                && takeOrder(
-                        conditions,
-                        start.get(),
-                        LESS_THAN_OR_EQUAL_OPERATOR_FUNCTION_NAME,
-                        GREATER_THAN_OR_EQUAL_OPERATOR_FUNCTION_NAME,
-                        value.get())
-                && takeOrder(
-                        conditions,
-                        value.get(),
-                        LESS_THAN_OPERATOR_FUNCTION_NAME,
-                        GREATER_THAN_OPERATOR_FUNCTION_NAME,
-                        end.get());
-    }
-
-    /** Removes the condition that one column is below another, whichever way round it is written. */
-    private static boolean takeOrder(
-            List<Condition> conditions, Field low, FunctionName below, FunctionName above, Field high) {
-        return conditions.removeIf(condition -> condition.predicate().orElse(null) instanceof Expr.Apply apply
-                && (apply.calls(below) || apply.calls(above))
-                && Lists.transform(
-                                apply.calls(below)
-                                        ? apply.arguments()
-                                        : apply.arguments().reversed(),
-                                Exprs::unwiden)
-                        .equals(List.of(low, high)));
-    }
-
-    private static Condition translate(Condition condition, Map<Field, Field> pairs) {
-        return condition.replace(field -> pairs.getOrDefault(field, field));
-    }
-
-    private Optional<Field> find(List<Condition> conditions, String relation, Column column) {
-        return Stream.concat(conditions.stream(), query.where().stream())
-                .flatMap(condition -> condition.expression().fields())
-                .filter(field -> field.relation().equals(relation)
-                        && field.name().equals(column.name())
-                        && field.type().getDisplayName().equals(column.type()))
-                .findFirst();
-    }
-
-    /** Removes the equality of two columns. Trino has already dropped it if both equal the same constant. */
-    private static boolean takeEquality(List<Condition> conditions, Field foreign, Field primary) {
-        Optional<Set<Field>> pair = Optional.of(Set.of(foreign, primary));
-        if (conditions.removeIf(
-                condition -> condition.predicate().flatMap(Exprs::equalFields).equals(pair))) {
-            return true;
-        }
-        Optional<Object> constant = constant(conditions, foreign);
-        return constant.isPresent() && constant.equals(constant(conditions, primary));
-    }
-
-    private static Optional<Object> constant(List<Condition> conditions, Field field) {
-        return conditions.stream()
-                .filter(condition -> condition.expression().equals(field)
-                        && condition.domain().isSingleValue())
-                .map(condition -> condition.domain().getSingleValue())
-                .findFirst();
     }
 }

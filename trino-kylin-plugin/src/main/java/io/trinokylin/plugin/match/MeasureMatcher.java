@@ -4,11 +4,14 @@ import static io.trino.spi.expression.StandardFunctions.CAST_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.EQUAL_OPERATOR_FUNCTION_NAME;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
+import static io.trino.spi.type.DateType.DATE;
 import static io.trino.spi.type.DoubleType.DOUBLE;
 import static io.trino.spi.type.RealType.REAL;
 import static io.trino.spi.type.TypeUtils.readNativeValue;
+import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.Comparator.comparingInt;
 
+import com.google.common.collect.Streams;
 import com.google.common.primitives.Doubles;
 import com.google.errorprone.annotations.FormatMethod;
 import io.trino.spi.block.Block;
@@ -20,9 +23,11 @@ import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Expr.Apply;
 import io.trinokylin.plugin.expr.Expr.Literal;
 import io.trinokylin.plugin.expr.Exprs;
+import io.trinokylin.plugin.expr.Failures;
 import io.trinokylin.plugin.function.IntersectCount;
 import io.trinokylin.plugin.query.Aggregation.Aggregate;
 import io.trinokylin.plugin.query.NoMatch;
+import io.trinokylin.plugin.scan.Arithmetic;
 import io.trinokylin.plugin.vector.Types;
 import io.trinokylin.plugin.vector.Vector;
 import io.trinokylin.store.measure.MeasureFunction;
@@ -30,7 +35,6 @@ import io.trinokylin.store.measure.StateKind;
 import io.trinokylin.store.model.State;
 import io.trinokylin.store.model.StoredColumn;
 import io.trinokylin.store.model.StoredState;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -39,8 +43,6 @@ import java.util.stream.Stream;
 
 /** Works out all the ways in which a query's aggregates follow from a cube's states and dimensions. */
 public final class MeasureMatcher {
-    private static final Literal TRUE = Literal.of(BOOLEAN, true);
-    private static final Literal FALSE = Literal.of(BOOLEAN, false);
 
     /**
      * The KLL sketches of format 1 are as good as Trino's own estimates between these fractions, and far worse beyond
@@ -77,11 +79,15 @@ public final class MeasureMatcher {
     public List<Derivation> match(Aggregate call) throws NoMatch {
         List<Expr> arguments = call.arguments();
         if (call.function().equals("count_if")) {
-            return match(new Aggregate(
-                    "count", List.of(), false, Optional.of(both(call.filter(), arguments.getFirst())), call.type()));
+            return match(new Aggregate("count", List.of(), false, Optional.empty(), call.type())
+                    .where(call.filter())
+                    .where(Optional.of(arguments.getFirst())));
         }
         if (call.function().equals(Functions.SKETCH)) {
-            return require(sketch(call), "it has no sketch of %s to merge with other rows", arguments.getFirst());
+            return require(
+                    sketch(call),
+                    "it has no measure that gives %s to merge with other rows. Add it to the cube's measures",
+                    call.whole());
         }
         MeasureFunction function = MeasureFunction.of(call.function(), call.distinct())
                 .orElseThrow(() -> new NoMatch(NoMatch.Stage.COLUMNS, "no cube can hold %s", call));
@@ -92,8 +98,9 @@ public final class MeasureMatcher {
                         .flatMap(bits -> Stream.concat(
                                 derive(function, call, bits), derive(MeasureFunction.COUNT_DISTINCT, call, 0)));
             case COUNT_DISTINCT ->
-                Stream.concat(
+                Streams.concat(
                         derive(function, call, 0),
+                        beforeInjectiveCast(call).stream().flatMap(spelling -> derive(function, spelling, 0)),
                         approximateDistinct ? derive(MeasureFunction.APPROX_DISTINCT, call, 0) : Stream.empty());
             case APPROX_PERCENTILE -> percentile(call).stream();
             case INTERSECT_COUNT -> intersections(call);
@@ -106,25 +113,24 @@ public final class MeasureMatcher {
     }
 
     /**
-     * Matches {@code SELECT key, sum(value) ... GROUP BY key} with the stored top-N lists that are long enough, the
-     * longest first.
+     * Matches {@code SELECT key, sum(value) ... GROUP BY key}, or a count, with the stored top-N lists that are long
+     * enough, the longest first.
      */
     List<Derivation> matchTop(Expr key, Aggregate sum, int limit) throws NoMatch {
         List<Derivation> ways = states.stream()
                 .filter(state -> state.kind() == StateKind.TOP
                         && state.size() >= limit
-                        && sum.function().equals("sum")
-                        && !sum.distinct()
-                        && routes.matches(
-                                sum.arguments().getFirst(), state.arguments().get(0))
+                        && summand(sum)
+                                .filter(value ->
+                                        routes.matches(value, state.arguments().get(0)))
+                                .isPresent()
                         && routes.matches(key, state.arguments().get(1)))
                 .sorted(comparingInt(State::size).reversed())
                 .map(State::stored)
                 .map(state -> new Derivation(
                         MeasureFunction.TOP_N,
                         sum.type(),
-                        List.of(new Derivation.Slot(
-                                state, state, Inputs.of(new Inputs.Input(state, Optional.empty(), sum.filter())))),
+                        List.of(new Derivation.Slot(state, state, Inputs.of(Inputs.Input.of(state, sum.filter())))),
                         List.of()))
                 .toList();
         if (ways.isEmpty()) {
@@ -133,11 +139,22 @@ public final class MeasureMatcher {
         return ways;
     }
 
+    /** Returns what an aggregate adds up, in the form that a top_n measure has for it. */
+    private static Optional<Expr> summand(Aggregate call) {
+        Optional<Expr> argument = call.arguments().stream().findFirst();
+        if (call.distinct() || !call.function().equals("count")) {
+            return argument.filter(_ -> !call.distinct() && call.function().equals("sum"));
+        }
+        return Optional.of(argument.filter(value ->
+                        !(value instanceof Literal literal) || literal.value().isNull())
+                .map(value -> Exprs.cast(Exprs.not(Exprs.isNull(value)), BIGINT))
+                .orElse(Literal.of(BIGINT, 1L)));
+    }
+
     @FormatMethod
-    private static List<Derivation> require(Stream<Derivation> candidates, String reason, Object... arguments)
-            throws NoMatch {
+    private List<Derivation> require(Stream<Derivation> candidates, String reason, Object... arguments) throws NoMatch {
         List<Derivation> ways = candidates
-                .filter(way -> way.inputs().from(_ -> true, _ -> true).isPresent())
+                .filter(way -> way.inputs().from(Available.anything(routes)).isPresent())
                 .toList();
         if (ways.isEmpty()) {
             throw new NoMatch(NoMatch.Stage.COLUMNS, reason, arguments);
@@ -212,7 +229,7 @@ public final class MeasureMatcher {
                         derive(function, call, function == MeasureFunction.APPROX_DISTINCT ? bits.getAsInt() : 0))
                 .filter(way -> way.function() != MeasureFunction.COUNT_DISTINCT
                         || fitsInBitmap(call.arguments().getFirst())
-                        || way.inputs().from(_ -> true, _ -> true).orElse(List.of()).stream()
+                        || way.inputs().from(Available.anything(routes)).orElse(List.of()).stream()
                                 .allMatch(input -> input.value().isEmpty()));
     }
 
@@ -236,6 +253,23 @@ public final class MeasureMatcher {
                 : Optional.empty();
     }
 
+    /** Values stay distinct through a cast that keeps every digit. */
+    private static Optional<Aggregate> beforeInjectiveCast(Aggregate call) {
+        if (!(call.arguments().getFirst() instanceof Apply cast && cast.calls(CAST_FUNCTION_NAME))) {
+            return Optional.empty();
+        }
+        Type from = cast.argument(0).type();
+        boolean injective = cast.type().equals(VARCHAR)
+                ? Types.isExact(from) || from.equals(DATE)
+                : Types.isExact(from)
+                        && Arithmetic.isWidening(cast)
+                        && !Failures.mayFail(cast)
+                        && !(from.equals(BIGINT) && cast.type().equals(DOUBLE));
+        return Optional.of(
+                        new Aggregate(call.function(), cast.arguments(), call.distinct(), call.filter(), call.type()))
+                .filter(_ -> injective);
+    }
+
     /** Takes one bitmap for each key, from the rows that have it. */
     private Stream<Derivation> intersections(Aggregate call) {
         Optional<Expr> value = Optional.of(call.arguments().get(0));
@@ -246,13 +280,13 @@ public final class MeasureMatcher {
             return Stream.empty();
         }
         List<Expr> masks = IntStream.range(0, keys.getPositionCount())
-                .mapToObj(index -> both(
-                        call.filter(),
-                        Exprs.call(
+                .mapToObj(index -> call.where(Optional.of(Exprs.call(
                                 EQUAL_OPERATOR_FUNCTION_NAME,
                                 BOOLEAN,
                                 key,
                                 Literal.of(key.type(), readNativeValue(key.type(), keys, index)))))
+                        .filter()
+                        .orElseThrow())
                 .toList();
         return sources(MeasureFunction.INTERSECT_COUNT, value)
                 .map(sources -> new Derivation(
@@ -266,17 +300,16 @@ public final class MeasureMatcher {
 
     private Derivation.Slot slot(
             StateKind kind, int size, Optional<Expr> argument, Optional<Expr> mask, Sources sources) {
+        RowSelection rows = RowSelection.of(routes, mask);
         if (argument.isEmpty()) {
-            return new Derivation.Slot(
-                    mask,
-                    State.ROWS.stored(),
-                    Inputs.of(new Inputs.Input(State.ROWS.stored(), Optional.empty(), mask)));
+            return new Derivation.Slot(mask, State.ROWS.stored(), SlotMatcher.count(rows));
         }
         Type type = argument.get().type();
-        Inputs inputs =
-                kind.accepts(type.getDisplayName()) ? inputs(kind, size, argument.get(), mask, sources) : Inputs.NONE;
+        Inputs inputs = kind.accepts(type.getDisplayName())
+                ? new SlotMatcher(routes, kind, size, sources.states(), sources.values()).of(argument.get(), rows)
+                : Inputs.NONE;
         // A union of HyperLogLogs drops to the precision of the coarsest that it meets.
-        int finest = inputs.from(_ -> true, _ -> true).orElse(List.of()).stream()
+        int finest = inputs.from(Available.anything(routes)).orElse(List.of()).stream()
                 .mapToInt(input -> input.stored().size())
                 .max()
                 .orElse(0);
@@ -286,53 +319,6 @@ public final class MeasureMatcher {
                 List.of(new StoredColumn("", type.getTypeId().getId())),
                 kind == StateKind.HLL ? Math.max(4, Math.max(size, finest)) : 0);
         return new Derivation.Slot(List.of(state, size, argument, mask, sources), state, inputs);
-    }
-
-    /**
-     * Returns the ways to get an argument's values on the rows of a mask: from a state, from dimensions, or from the
-     * branches of a CASE.
-     */
-    private Inputs inputs(StateKind kind, int size, Expr argument, Optional<Expr> mask, Sources sources) {
-        Expr bare = bare(kind, argument);
-        if (bare instanceof Literal literal && literal.value().isNull()) {
-            return Inputs.all(List.of());
-        }
-        Inputs ways = sources.states().stream()
-                .filter(state -> (state.kind() == kind
-                                || (kind == StateKind.DIGEST && state.kind() == StateKind.QUANTILES))
-                        && state.size() >= size
-                        && state.arguments().size() == 1
-                        && (routes.matches(argument, state.arguments().getFirst())
-                                || routes.matches(bare, state.arguments().getFirst())))
-                .sorted(comparingInt(State::size).reversed())
-                .map(state -> Inputs.of(new Inputs.Input(state.stored(), Optional.empty(), mask)))
-                .reduce(Inputs::or)
-                .orElse(Inputs.NONE);
-        // A dimension's distinct values are counted exactly, and never by a sketch.
-        if (kind != StateKind.HLL
-                && sources.values()
-                && routes.of(argument).from(Route.Contents.EVERYTHING).isPresent()) {
-            ways = ways.or(Inputs.of(new Inputs.Input(State.ROWS.stored(), Optional.of(argument), mask)));
-        }
-        if (!(bare instanceof Apply choice && choice.calls(Exprs.CASE))) {
-            return ways;
-        }
-        List<Inputs> branches = new ArrayList<>();
-        List<Expr> earlier = new ArrayList<>();
-        for (int when = 0; when < choice.arguments().size(); when += 2) {
-            boolean last = when == choice.arguments().size() - 1;
-            List<Expr> taken = new ArrayList<>(earlier);
-            taken.addAll(last ? List.of(TRUE) : List.of(choice.argument(when), TRUE, FALSE));
-            Expr branch = Exprs.cast(choice.argument(last ? when : when + 1), argument.type());
-            branches.add(inputs(
-                    kind,
-                    size,
-                    branch,
-                    Optional.of(both(mask, new Apply(Exprs.CASE.getName(), taken, BOOLEAN))),
-                    sources));
-            earlier.addAll(List.of(choice.argument(when), FALSE));
-        }
-        return ways.or(Inputs.all(branches));
     }
 
     /** Returns an argument without the casts that make no difference to a kind of state. */
@@ -371,11 +357,5 @@ public final class MeasureMatcher {
             return Optional.of(Doubles.asList(new Vector(DOUBLE, array).doubles()));
         }
         return value instanceof Double single ? Optional.of(List.of(single)) : Optional.empty();
-    }
-
-    /** Returns a predicate that is true where both are, and that evaluates the second only where the first is true. */
-    private static Expr both(Optional<Expr> first, Expr second) {
-        return first.<Expr>map(guard -> Exprs.call(Exprs.CASE, BOOLEAN, guard, second, FALSE))
-                .orElse(second);
     }
 }

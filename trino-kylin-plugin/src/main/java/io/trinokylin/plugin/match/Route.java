@@ -8,8 +8,12 @@ import java.util.function.Predicate;
 
 /** The ways to compute one of a query's expressions from a cuboid. */
 public interface Route {
-    /** What a candidate holds. */
-    record Contents(Predicate<String> dimensions, Predicate<String> snapshotColumns) {
+    /**
+     * What a candidate holds.
+     *
+     * @param columns its dimensions and states, by their ids
+     */
+    record Contents(Predicate<String> columns, Predicate<String> snapshotColumns) {
         public static final Contents EVERYTHING = new Contents(_ -> true, _ -> true);
     }
 

@@ -1,5 +1,7 @@
 package io.trinokylin.plugin.match;
 
+import static io.trino.spi.expression.StandardFunctions.IS_NULL_FUNCTION_NAME;
+import static io.trino.spi.type.BooleanType.BOOLEAN;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
@@ -8,12 +10,14 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.BiMap;
 import com.google.common.collect.HashBiMap;
 import io.trino.spi.predicate.Domain;
+import io.trino.spi.type.MapType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeId;
 import io.trino.spi.type.TypeManager;
 import io.trinokylin.plugin.buckets.TimeTerm;
 import io.trinokylin.plugin.catalog.BuiltCube;
 import io.trinokylin.plugin.expr.Condition;
+import io.trinokylin.plugin.expr.Domains;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Expr.Apply;
 import io.trinokylin.plugin.expr.Expr.Field;
@@ -54,6 +58,8 @@ public final class Routes {
 
     private final Map<Expr, Route> exact = new HashMap<>();
     private final List<Bucketing> bucketings;
+    private final ValueFacts facts = new ValueFacts(this);
+    private final Map<RowTest, List<Counters.Counter>> counters = new HashMap<>();
 
     /** The expressions of time that stand for a value of each bucket, by the column that will hold that value. */
     private final BiMap<Field, Expr> bucketTerms = HashBiMap.create();
@@ -98,6 +104,33 @@ public final class Routes {
         return binding;
     }
 
+    ValueFacts facts() {
+        return facts;
+    }
+
+    List<Counters.Counter> counters(RowTest test) {
+        return counters.computeIfAbsent(test, _ -> Counters.of(test, this));
+    }
+
+    /** Returns the routes for the same query with other conditions. */
+    Routes with(List<Condition> conditions) {
+        return new Routes(cube, binding.with(conditions), types, holdsInSession, bucketings);
+    }
+
+    /** Returns whether a cuboid with all the dimensions could compute an expression. */
+    boolean isRouted(Expr expression) {
+        return of(expression).from(Route.Contents.EVERYTHING).isPresent();
+    }
+
+    /** Fails unless the joins are made in the query's session as they were in the builder's. */
+    void checkSession() throws NoMatch {
+        if (!binding.assumptions().sessionless().stream().allMatch(holdsInSession)) {
+            throw new NoMatch(
+                    NoMatch.Stage.JOINS,
+                    "a join's condition depends on the session's time zone or locale, and the cube was built in UTC and US English");
+        }
+    }
+
     /**
      * Returns what the model's filter says of the query's expressions, and fails unless the query's own filter implies
      * it.
@@ -113,9 +146,10 @@ public final class Routes {
                                     .type()
                                     .getDisplayName()
                                     .equals(restriction.tree().type()))
-                    .filter(condition -> Restrictions.domain(
-                                    restriction, condition.expression().type())
-                            .contains(condition.domain()))
+                    .filter(condition -> Domains.contains(
+                            Restrictions.domain(
+                                    restriction, condition.expression().type()),
+                            condition.domain()))
                     .findFirst()
                     .orElseThrow(() -> new NoMatch(
                             NoMatch.Stage.JOINS,
@@ -140,10 +174,13 @@ public final class Routes {
      * Returns the route to something that follows from a join's foreign key, and fails if no cuboid could have that.
      */
     Route requireKey(Join join, Field result) throws NoMatch {
-        for (Column column : join.foreignKey()) {
-            require(field(column));
-        }
         List<Route> key = foreignKey(join);
+        for (int index = 0; index < key.size(); index++) {
+            ModelExpression part = join.foreignKey().get(index);
+            require(
+                    Field.stored(part.asColumn().map(Column::name).orElse(part.sql()), type(part.type())),
+                    key.get(index));
+        }
         return contents -> Route.from(key, contents).map(_ -> result);
     }
 
@@ -159,8 +196,7 @@ public final class Routes {
                     "it lacks the dimension %s. Add it to the cube's dimensions",
                     expression
                             .fields()
-                            .filter(field ->
-                                    of(field).from(Route.Contents.EVERYTHING).isEmpty())
+                            .filter(field -> field.inFiles() || !isRouted(field))
                             .map(Field::name)
                             .distinct()
                             .collect(joining(" and ")));
@@ -203,8 +239,10 @@ public final class Routes {
         if (route == null) {
             route = switch (expression) {
                 case Expr.Literal literal -> _ -> Optional.of(literal);
+                case Field field when field.inFiles() -> stored(field.name(), field);
                 case Field field -> dimension(field).or(equalKey(field)).or(derived(field));
-                case Apply apply -> dimension(apply).or(fromArguments(apply, this::exact));
+                case Apply apply ->
+                    dimension(apply).or(unmatched(apply)).or(element(apply)).or(fromArguments(apply, this::exact));
             };
             exact.put(expression, route);
         }
@@ -241,7 +279,7 @@ public final class Routes {
                                     term,
                                     _ -> new Field(
                                             bucketRelation(id), Integer.toString(bucketTerms.size()), term.type())));
-                    return contents -> contents.dimensions().test(id) ? column : Optional.empty();
+                    return contents -> contents.columns().test(id) ? column : Optional.empty();
                 })
                 .orElse(NONE);
     }
@@ -256,26 +294,74 @@ public final class Routes {
         for (NamedExpression dimension : cube.cube().dimensions()) {
             ModelExpression modelled = dimension.expression();
             if (matches(expression, modelled)) {
-                Optional<Expr> stored =
-                        Optional.of(Exprs.cast(Field.stored(modelled.id(), type(modelled.type())), expression.type()));
-                route = route.or(contents -> contents.dimensions().test(modelled.id()) ? stored : Optional.empty());
+                route = route.or(stored(modelled, expression.type()));
             }
         }
         return route;
     }
 
+    private Route stored(ModelExpression dimension, Type type) {
+        return stored(dimension.id(), Exprs.cast(Field.stored(dimension.id(), type(dimension.type())), type));
+    }
+
+    private static Route stored(String column, Expr expression) {
+        Optional<Expr> found = Optional.of(expression);
+        return contents -> contents.columns().test(column) ? found : Optional.empty();
+    }
+
+    /** A map's subscript fails where {@code element_at} is NULL, and is the same elsewhere. */
+    private Route element(Apply apply) {
+        Expr lenient = new Apply("element_at", apply.arguments(), apply.type());
+        return apply.function().equals("$operator$subscript")
+                        && apply.argument(0).type() instanceof MapType
+                        && facts.holdsEverywhere(segment -> facts.hasNoNull(lenient, segment))
+                ? dimension(lenient)
+                : NONE;
+    }
+
+    /** A lookup's key is NULL exactly where a row found no match, which every cuboid records. */
+    private Route unmatched(Apply test) {
+        return cube.model().joins().stream()
+                .filter(join -> test.calls(IS_NULL_FUNCTION_NAME)
+                        && join.precomputed()
+                        && test.argument(0)
+                                .fields()
+                                .allMatch(field -> field.relation().equals(join.alias()))
+                        && Exprs.unwiden(test.argument(0)) instanceof Field
+                        && join.primaryKey().stream().anyMatch(key -> matches(test.argument(0), key)))
+                .map(join -> stored(
+                        join.matched().id(),
+                        Exprs.not(Field.stored(join.matched().id(), BOOLEAN))))
+                .findFirst()
+                .orElse(NONE);
+    }
+
+    /** Returns the columns that a join makes equal to one, on the rows on which that is not NULL. */
+    Stream<Field> equalColumns(Field field) {
+        return cube.model().joins().stream().flatMap(join -> equalColumns(field, join));
+    }
+
+    private Stream<Field> equalColumns(Field field, Join join) {
+        return join.keys().stream()
+                .flatMap(key -> key
+                        .primary()
+                        .asColumn()
+                        .flatMap(primary -> key.foreign().asColumn().map(foreign -> {
+                            boolean reversed = binding.inner().contains(join.alias()) && is(field, foreign);
+                            return is(field, primary) || reversed ? field(reversed ? primary : foreign) : null;
+                        }))
+                        .stream());
+    }
+
     /** Either side of an inner join's equality stands for the other. */
     private Route equalKey(Field field) {
-        Route route = NONE;
-        for (Join join : cube.model().joins()) {
-            for (Join.Key key : binding.inner().contains(join.alias()) ? join.keys() : List.<Join.Key>of()) {
-                if (is(field, key.primary()) || is(field, key.foreign())) {
-                    Route other = dimension(field(is(field, key.primary()) ? key.foreign() : key.primary()));
-                    route = route.or(contents -> other.from(contents).map(stored -> Exprs.cast(stored, field.type())));
-                }
-            }
-        }
-        return route;
+        return cube.model().joins().stream()
+                .filter(join -> binding.inner().contains(join.alias()))
+                .flatMap(join -> equalColumns(field, join))
+                .map(this::dimension)
+                .<Route>map(other -> contents -> other.from(contents).map(stored -> Exprs.cast(stored, field.type())))
+                .reduce(Route::or)
+                .orElse(NONE);
     }
 
     /** Any column of a snapshot follows from the foreign key. */
@@ -296,8 +382,11 @@ public final class Routes {
 
     private List<Route> foreignKey(Join join) {
         return join.foreignKey().stream()
-                .map(this::field)
-                .map(key -> dimension(key).or(derived(key)))
+                .map(key -> key.asColumn()
+                        .map(this::field)
+                        .map(column -> dimension(column).or(derived(column)))
+                        .orElseGet(() ->
+                                cube.cube().dimension(key.id()).isPresent() ? stored(key, type(key.type())) : NONE))
                 .toList();
     }
 

@@ -57,7 +57,7 @@ public final class Accumulators {
                 .toList();
     }
 
-    private Type argumentType(StoredState state) {
+    public Type argumentType(StoredState state) {
         return types.getType(TypeId.of(state.arguments().getFirst().type()));
     }
 

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
@@ -65,6 +66,11 @@ final class LongSet {
             throw new UncheckedIOException(e);
         }
         return output.slice();
+    }
+
+    long[] values() {
+        return LongStream.concat(narrow.stream().asLongStream(), wide == null ? LongStream.empty() : wide.stream())
+                .toArray();
     }
 
     long size() {

@@ -4,9 +4,9 @@ import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.DoubleType.DOUBLE;
 import static io.trino.spi.type.VarbinaryType.VARBINARY;
 
-import com.google.common.primitives.Bytes;
+import com.google.common.collect.Streams;
+import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
-import io.airlift.slice.Slices;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.type.TypeOperators;
@@ -19,10 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Bitmaps and sketches of one kind, as they travel through a query that the add-on has split: a byte for the kind, then
- * the state as a cuboid stores it.
+ * the state as a cuboid stores it. The columns of a variance's state follow each other.
  */
 public final class Sketches {
-    private static final List<StateKind> KINDS = List.of(StateKind.BITMAP, StateKind.HLL, StateKind.DIGEST);
+    private static final List<StateKind> KINDS =
+            List.of(StateKind.BITMAP, StateKind.HLL, StateKind.DIGEST, StateKind.MOMENTS);
     private static final TypeOperators OPERATORS = new TypeOperators();
 
     /**
@@ -31,13 +32,14 @@ public final class Sketches {
     private static final int MOST_REGISTER_BITS = 16;
 
     private final StateKind kind;
-    private final ObjectAccumulator<?> states;
+    private final Accumulator states;
 
     private Sketches(StateKind kind, int registerBits) {
         this.kind = kind;
         this.states = switch (kind) {
             case HLL -> new HllAccumulator(registerBits, OPERATORS);
             case DIGEST -> new DigestAccumulator();
+            case MOMENTS -> new MomentsAccumulator();
             default ->
                 new BitmapAccumulator((_, _, _) -> {
                     throw new IllegalArgumentException("Only values that are their own numbers can travel in a bitmap");
@@ -67,10 +69,20 @@ public final class Sketches {
 
     public Sketches merge(int group, Slice state) {
         states.grow(group + 1);
+        Slice stored = state.slice(1, state.length() - 1);
         states.merge(
                 new int[] {group},
-                List.of(new Vector(
-                        VARBINARY, TypeUtils.writeNativeValue(VARBINARY, state.slice(1, state.length() - 1)))));
+                Streams.mapWithIndex(
+                                states.stateTypes().stream(),
+                                (type, column) -> new Vector(
+                                        type,
+                                        type.equals(VARBINARY)
+                                                ? TypeUtils.writeNativeValue(VARBINARY, stored)
+                                                : Vector.toBlock(
+                                                        type,
+                                                        new long[] {stored.getLong((int) column * Long.BYTES)},
+                                                        null)))
+                        .toList());
         return this;
     }
 
@@ -89,8 +101,19 @@ public final class Sketches {
                 0);
     }
 
+    /** Returns the numbers in the first group's bitmap. */
+    public long[] values() {
+        return ((BitmapAccumulator) states).at(0).values();
+    }
+
     public double percentile(double fraction) {
         return DOUBLE.getDouble(((DigestAccumulator) states).percentiles(DOUBLE, List.of(fraction), new int[1]), 0);
+    }
+
+    /** Returns the first group's variance or standard deviation, or null if it has too few values. */
+    public @Nullable Double spread(boolean sample, boolean root) {
+        return (Double)
+                TypeUtils.readNativeValue(DOUBLE, ((MomentsAccumulator) states).spread(sample, root, new int[1]), 0);
     }
 
     public long retainedBytes() {
@@ -98,17 +121,24 @@ public final class Sketches {
     }
 
     static Block travelling(StateKind kind, Accumulator states, int[] groups) {
-        Block stored = states.state(groups).getFirst().block();
+        List<Vector> columns = states.state(groups);
         BlockBuilder marked = VARBINARY.createBlockBuilder(null, groups.length);
+        DynamicSliceOutput bytes = new DynamicSliceOutput(64);
         for (int row = 0; row < groups.length; row++) {
-            TypeUtils.writeNativeValue(
-                    VARBINARY,
-                    marked,
-                    stored.isNull(row)
-                            ? null
-                            : Slices.wrappedBuffer(Bytes.concat(
-                                    new byte[] {(byte) KINDS.indexOf(kind)},
-                                    VARBINARY.getSlice(stored, row).getBytes())));
+            if (columns.getFirst().block().isNull(row)) {
+                marked.appendNull();
+                continue;
+            }
+            bytes.reset();
+            bytes.writeByte(KINDS.indexOf(kind));
+            for (Vector column : columns) {
+                if (column.type().equals(VARBINARY)) {
+                    bytes.writeBytes(VARBINARY.getSlice(column.block(), row));
+                } else {
+                    bytes.writeLong(column.bits()[row]);
+                }
+            }
+            VARBINARY.writeSlice(marked, bytes.slice());
         }
         return marked.build();
     }

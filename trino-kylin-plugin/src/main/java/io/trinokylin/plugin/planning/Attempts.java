@@ -3,6 +3,7 @@ package io.trinokylin.plugin.planning;
 import io.airlift.log.Logger;
 import io.trino.spi.TrinoException;
 import io.trinokylin.plugin.catalog.BuiltCube;
+import io.trinokylin.plugin.explain.Miss;
 import io.trinokylin.plugin.explain.Outcomes;
 import io.trinokylin.plugin.query.NoMatch;
 import io.trinokylin.store.task.ErrorCodes;
@@ -20,17 +21,17 @@ public final class Attempts {
 
     private final String queryId;
     private final Outcomes outcomes;
-    private final BiFunction<BuiltCube, NoMatch, Outcomes.Miss> describe;
+    private final BiFunction<BuiltCube, NoMatch, Miss> describe;
     private Optional<NoMatch> nearestMiss = Optional.empty();
 
     public Attempts(QueryContext context) {
         this(
                 context.session().getQueryId(),
                 context.outcomes(),
-                (_, reason) -> new Outcomes.Miss(reason, Optional.empty(), Optional.empty(), () -> ""));
+                (cube, reason) -> new Miss(cube.saved(), reason, Optional.empty(), Optional.empty(), () -> ""));
     }
 
-    Attempts(String queryId, Outcomes outcomes, BiFunction<BuiltCube, NoMatch, Outcomes.Miss> describe) {
+    Attempts(String queryId, Outcomes outcomes, BiFunction<BuiltCube, NoMatch, Miss> describe) {
         this.queryId = queryId;
         this.outcomes = outcomes;
         this.describe = describe;
@@ -43,7 +44,7 @@ public final class Attempts {
         try {
             return Optional.of(attempt.run());
         } catch (NoMatch | RuntimeException e) {
-            NoMatch cause = switch (e) {
+            NoMatch reason = switch (e) {
                 case NoMatch own -> own;
                 case TrinoException known ->
                     new NoMatch(
@@ -63,7 +64,7 @@ public final class Attempts {
                             NoMatch.Stage.FRESHNESS, "matching met an internal error, which the coordinator's log has");
                 }
             };
-            NoMatch reason = cause.of(cube.saved().name());
+
             outcomes.miss(cube.model().fact(), describe.apply(cube, reason));
             if (nearestMiss.isEmpty()
                     || reason.stage().compareTo(nearestMiss.get().stage()) > 0) {

@@ -2,6 +2,7 @@ package io.trinokylin.plugin.planning;
 
 import static java.util.Comparator.comparingInt;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
 import com.google.inject.Inject;
 import io.trino.spi.connector.ConnectorSession;
@@ -11,7 +12,7 @@ import io.trinokylin.plugin.catalog.BuiltCube;
 import io.trinokylin.plugin.catalog.BuiltSegment;
 import io.trinokylin.plugin.catalog.CubeCatalog;
 import io.trinokylin.plugin.explain.Advice;
-import io.trinokylin.plugin.explain.Outcomes;
+import io.trinokylin.plugin.explain.Miss;
 import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.ExpressionTrees;
@@ -20,6 +21,7 @@ import io.trinokylin.plugin.freshness.FreshnessCheck;
 import io.trinokylin.plugin.match.Binding;
 import io.trinokylin.plugin.match.BucketResolver;
 import io.trinokylin.plugin.match.Cost;
+import io.trinokylin.plugin.match.CountedFilter;
 import io.trinokylin.plugin.match.CubeAnswer;
 import io.trinokylin.plugin.match.CubeMatcher;
 import io.trinokylin.plugin.match.DictionaryScans;
@@ -73,6 +75,10 @@ public record CubePlanner(
         CubeAnswer answer(QueryContext context, Candidate candidate) throws NoMatch;
     }
 
+    private interface Completion {
+        CubeAnswer answer(Routes routes, CubeMatcher matcher) throws NoMatch;
+    }
+
     @Inject
     public CubePlanner {}
 
@@ -102,11 +108,13 @@ public record CubePlanner(
         Attempts attempts = new Attempts(
                 context.session().getQueryId(),
                 context.outcomes(),
-                (cube, reason) -> new Outcomes.Miss(
+                (cube, reason) -> new Miss(
+                        cube.saved(),
                         reason,
                         Optional.of(query),
                         Optional.of(aggregation),
-                        () -> Advice.of(cube, query, aggregation, types, buckets.evaluation(context.session()))));
+                        Suppliers.memoize(() ->
+                                Advice.of(cube, query, aggregation, types, buckets.evaluation(context.session())))));
         List<BuiltCube> cubes = query.sources().stream()
                 .map(StarQuery.Table::table)
                 .distinct()
@@ -147,7 +155,11 @@ public record CubePlanner(
                             binding.conditions().stream()
                                     .map(Condition::expression)
                                     .flatMap(Expr::fields),
-                            aggregation.expressions().flatMap(Expr::fields).map(binding::rename))
+                            aggregation
+                                    .expressions()
+                                    .flatMap(Expr::fields)
+                                    .map(binding::rename)
+                                    .flatMap(Expr::fields))
                     .anyMatch(field -> Routes.is(field, bucketing.column()))) {
                 ways.addAll(ways.stream()
                         .filter(way ->
@@ -162,8 +174,15 @@ public record CubePlanner(
     }
 
     private CubeAnswer whole(QueryContext context, Candidate candidate) throws NoMatch {
-        Routes routes = routes(context, candidate.cube(), candidate.binding(), candidate.bucketings());
-        CubeMatcher matcher = matcher(context, candidate, routes);
+        return inAnyWay(
+                context,
+                candidate,
+                candidate.binding(),
+                (routes, matcher) -> whole(context, candidate, routes, matcher));
+    }
+
+    private CubeAnswer whole(QueryContext context, Candidate candidate, Routes routes, CubeMatcher matcher)
+            throws NoMatch {
         Coverage coverage = context.freshness()
                 .of(candidate.cube(), candidate.query(), candidate.binding())
                 .whole();
@@ -172,7 +191,7 @@ public record CubePlanner(
             if (!match.edges().isEmpty()) {
                 throw new NoMatch(
                         NoMatch.Stage.PARTIAL,
-                        "it gives only a part of the rows. The time buckets are %s",
+                        "the query splits some of its time buckets. They are %s",
                         String.join("; ", match.buckets()));
             }
             return checked(context, candidate, match, List.of());
@@ -207,8 +226,16 @@ public record CubePlanner(
                                 model.factAlias(), key.getKey(), key.getValue().getType()),
                         key.getValue()))
                 .toList();
-        Routes routes = routes(context, candidate.cube(), candidate.binding().filter(intact), candidate.bucketings());
-        CubeMatcher matcher = matcher(context, candidate, routes);
+        return inAnyWay(
+                context,
+                candidate,
+                candidate.binding().filter(intact),
+                (routes, matcher) -> part(context, candidate, coverage, routes, matcher));
+    }
+
+    private CubeAnswer part(
+            QueryContext context, Candidate candidate, Coverage coverage, Routes routes, CubeMatcher matcher)
+            throws NoMatch {
         List<BuiltSegment> segments = coverage.intactSegments();
         CubeMatcher.Acceptor<CubeAnswer> acceptor = found -> {
             Match match = resolve(context, routes, found);
@@ -228,11 +255,39 @@ public record CubePlanner(
         }
     }
 
-    private CubeMatcher matcher(QueryContext context, Candidate candidate, Routes routes) throws NoMatch {
+    /**
+     * Matches the query as it is, and then with each filter that a measure can apply. Fails with the reason that got
+     * furthest.
+     */
+    private CubeAnswer inAnyWay(QueryContext context, Candidate candidate, Binding binding, Completion completion)
+            throws NoMatch {
+        Routes routes = routes(context, candidate.cube(), binding, candidate.bucketings());
+        Aggregation aggregation = candidate.aggregation().replace(binding::rename);
+        try {
+            return completion.answer(routes, matcher(context, candidate, routes, aggregation));
+        } catch (NoMatch first) {
+            NoMatch furthest = first;
+            for (CountedFilter way : CountedFilter.all(routes, aggregation)) {
+                try {
+                    return completion.answer(
+                            way.routes(), matcher(context, candidate, way.routes(), way.aggregation()));
+                } catch (NoMatch other) {
+                    furthest = other.stage().compareTo(NoMatch.Stage.FRESHNESS) >= 0
+                                    && other.stage().compareTo(furthest.stage()) > 0
+                            ? other
+                            : furthest;
+                }
+            }
+            throw furthest;
+        }
+    }
+
+    private CubeMatcher matcher(QueryContext context, Candidate candidate, Routes routes, Aggregation aggregation)
+            throws NoMatch {
         return CubeMatcher.of(
                 routes,
                 context.source().format().partitioning(candidate.fact().scan()),
-                candidate.aggregation().replace(candidate.binding()::rename),
+                aggregation,
                 KylinSessionProperties.approximateCountDistinct(context.session()));
     }
 

@@ -1,5 +1,8 @@
 package io.trinokylin.plugin.planning;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
+
 import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -8,7 +11,6 @@ import com.google.inject.Inject;
 import io.trino.spi.ErrorType;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
-import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.TimeZoneKey;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeId;
@@ -32,6 +34,7 @@ import io.trinokylin.store.segment.DataFile;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
@@ -154,17 +157,20 @@ public final class DryRun {
                         .flatMap(Expr::fields)
                         .anyMatch(field -> field.relation().equals(values.relation())))
                 .toList();
-        List<String> dimensions = Streams.<Expr>concat(
+        Map<Boolean, List<String>> columns = Streams.<Expr>concat(
                         fallible.stream(),
                         buckets.stream().map(BucketValues::key),
                         lookups.stream().flatMap(join -> join.foreignKey().stream()))
                 .flatMap(Expr::fields)
                 .filter(field -> field.inFiles())
                 .map(Expr.Field::name)
-                .toList();
+                .collect(partitioningBy(choice.cuboid().states()::contains));
         return Optional.of(new CubeSplit.Part(
                 new Reading(List.of(), fallible, List.of(), lookups, buckets),
-                choice.segment().smallest(dimensions, List.of()).orElseThrow().files()));
+                choice.segment()
+                        .smallest(requireNonNull(columns.get(false)), requireNonNull(columns.get(true)))
+                        .orElseThrow()
+                        .files()));
     }
 
     private static boolean isExactSum(Rollup.Result result) {
@@ -188,37 +194,41 @@ public final class DryRun {
             if (Failures.magnitudeOf(argument) * sourceRows < limit) {
                 return false;
             }
-            double unit = result.type() instanceof DecimalType decimal ? Math.pow(10, -decimal.getScale()) : 1;
+
             return answer.choices().stream()
                             .mapToDouble(choice -> choice.reading().feeds().stream()
                                     .filter(feed ->
                                             feed.slot() == result.slots().getFirst())
-                                    .mapToDouble(feed -> feed.value().isPresent()
-                                            ? valuesBound(
-                                                    storage.get(),
-                                                    choice,
-                                                    feed.value().get())
-                                            : unit * statesBound(storage.get(), choice, feed.stored()))
+                                    .mapToDouble(feed -> feedBound(storage.get(), choice, feed))
                                     .sum())
                             .sum()
                     >= limit;
         });
     }
 
-    private double valuesBound(Storage storage, Choice choice, int value) {
-        return (double) choice.segment().sourceRows()
-                * Failures.magnitude(choice.reading().values().get(value), field -> {
-                    Optional<LookupJoin> lookup = choice.reading().lookups().stream()
-                            .filter(join -> join.relation().equals(field.relation()))
-                            .findFirst();
-                    return Types.isInteger(field.type()) && (field.inFiles() || lookup.isPresent())
-                            ? magnitude(
-                                    storage,
-                                    lookup.map(LookupJoin::files)
-                                            .orElse(choice.cuboid().files()),
-                                    lookup.map(join -> join.stored(field)).orElse(field))
-                            : Double.POSITIVE_INFINITY;
-                });
+    private double feedBound(Storage storage, Choice choice, Reading.Feed feed) {
+        double stored = feed.value().isPresent()
+                ? (double) choice.segment().sourceRows()
+                : statesBound(storage, choice, feed.stored())
+                        / Math.pow(10, Types.scale(rollups.accumulators().argumentType(feed.stored())));
+        return feed.operands()
+                .mapToDouble(operand -> 1
+                        + Failures.magnitude(
+                                choice.reading().values().get(operand), part -> columnBound(storage, choice, part)))
+                .reduce(stored, (product, factor) -> product * factor);
+    }
+
+    private double columnBound(Storage storage, Choice choice, Expr expression) {
+        if (!(expression instanceof Expr.Field field && Types.isInteger(field.type()))) {
+            return Double.POSITIVE_INFINITY;
+        }
+        return field.inFiles()
+                ? magnitude(storage, choice.cuboid().files(), field)
+                : choice.reading().lookups().stream()
+                        .filter(join -> join.relation().equals(field.relation()))
+                        .mapToDouble(join -> magnitude(storage, join.files(), join.stored(field)))
+                        .findFirst()
+                        .orElse(Double.POSITIVE_INFINITY);
     }
 
     /** A stored sum's columns are its digits in base 2^64. */

@@ -123,18 +123,21 @@ public final class QueryContext {
      * Records that a table is read from the source, if it is a model's fact table, and fails the query if it must use
      * cubes.
      */
-    public void checkRawRead(TableName table) {
+    public void checkRawRead(TableName table, boolean isRemainder) {
         CatalogState known = required() ? state() : state;
         if (usage == CubeUsage.OFF || known == null || known.withFact(table).isEmpty()) {
             return;
         }
-        outcomes.readRaw(table, refusal.orElseGet(() -> outcomes.loggedReason(table)));
+        outcomes.readRaw(table, refusal.orElseGet(() -> outcomes.loggedReason(table, isRemainder)));
         if (required()) {
             throw new TrinoException(
                     KylinErrorCode.KYLIN_CUBE_REQUIRED,
                     ErrorCodes.CUBE_REQUIRED_PREFIX
-                            + "query would read %s from Hive: %s"
-                                    .formatted(table, refusal.orElseGet(() -> outcomes.fullReason(table))));
+                            + "query would read %s%s from Hive: %s"
+                                    .formatted(
+                                            isRemainder ? "a part of " : "",
+                                            table,
+                                            refusal.orElseGet(() -> outcomes.fullReason(table, isRemainder))));
         }
     }
 }

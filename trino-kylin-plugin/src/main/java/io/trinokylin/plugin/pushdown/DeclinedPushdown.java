@@ -7,7 +7,6 @@ import io.trino.spi.expression.ConnectorExpression;
 import io.trinokylin.plugin.base.KylinHandle;
 import io.trinokylin.plugin.base.ScanWrapper;
 import io.trinokylin.plugin.planning.QueryContext;
-import io.trinokylin.store.model.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,10 +19,7 @@ record DeclinedPushdown(QueryContext context, String reason) implements Pushdown
     public Optional<ProjectionApplicationResult<ConnectorTableHandle>> applyProjection(
             ConnectorTableHandle table, List<ConnectorExpression> projections, Map<String, ColumnHandle> assignments) {
         if (!(table instanceof KylinHandle || table instanceof ScanWrapper)) {
-            TableName name = context.source().format().name(table);
-            if (!context.cubesUsing(name).isEmpty()) {
-                context.outcomes().declined(name, reason);
-            }
+            context.outcomes().declined(context.source().format().name(table), reason);
         }
         return Optional.empty();
     }

@@ -27,21 +27,22 @@ final class OfferPushdown extends StarPushdown {
     @Override
     protected boolean wants(TableName table) {
         return context.cubesUsing(table).stream()
-                .anyMatch(cube -> cube.offers(ResultShape.of(offer).kind()));
+                .anyMatch(cube -> offer instanceof Offer.Fact
+                        ? cube.model().fact().equals(table)
+                        : cube.offers(ResultShape.of(offer).kind()));
     }
 
     @Override
     protected ConnectorTableHandle accept(StarQuery query, Aggregation aggregation) {
-        CubePlanner.Decision decision = offer instanceof Offer.Part && !context.required()
+        CubePlanner.Decision decision = offer instanceof Offer.Part
                 ? planner.part(context, query, aggregation)
                 : planner.whole(context, query, aggregation);
         if (decision.answer().isPresent()) {
             return CubeHandle.of(decision.answer().get());
         }
-        boolean partPossible = !context.required()
-                && decision.nearestMiss()
-                        .filter(miss -> miss.stage() == NoMatch.Stage.PARTIAL)
-                        .isPresent();
+        boolean partPossible = decision.nearestMiss()
+                .filter(miss -> miss.stage() == NoMatch.Stage.PARTIAL)
+                .isPresent();
         return new RefusedHandle(new Reply.Refusal(
                 partPossible,
                 decision.nearestMiss()

@@ -32,6 +32,11 @@ public record Pushdowns(CubePlanner planner, CubeSplits splits, Evaluator.Factor
         Optional<String> text = KylinSessionProperties.offer(session);
         Pushdown source = new SourcePushdown(context, planner);
         boolean captures = BuildTables.isTask(session) || isSurvey(session);
+        if (text.isEmpty() && capturesView(session)) {
+            throw new TrinoException(
+                    NOT_SUPPORTED,
+                    "Trino offers its joins to the connector only through the planner add-on, which this server lacks");
+        }
         if (text.isEmpty()) {
             return captures
                     ? new CapturePushdown(context.source(), isSurvey(session), Optional.of(source))
@@ -43,19 +48,30 @@ public record Pushdowns(CubePlanner planner, CubeSplits splits, Evaluator.Factor
             context.refuseCubes(Protocol.MISMATCH);
             return source;
         }
+        if (capturesView(session)) {
+            return switch (offer.get()) {
+                case Offer.Groups _ -> new ViewPushdown(context);
+                case Offer.Declined declined -> new DeclinedPushdown(context, declined.reason());
+                default -> new Pushdown() {};
+            };
+        }
         return switch (offer.get()) {
             case Offer.None _ -> captures ? new CapturePushdown(context.source(), false, Optional.of(source)) : source;
-            case Offer.Groups _
+            case Offer.Groups _, Offer.Fact _
             when captures -> new CapturePushdown(context.source(), isSurvey(session), Optional.empty());
             case Offer.Fetch fetch -> new FetchPushdown(context, fetch.scan());
             case Offer.Declined declined -> new DeclinedPushdown(context, declined.reason());
-            case Offer.Groups _, Offer.Part _, Offer.Top _, Offer.Rows _ ->
+            case Offer.Groups _, Offer.Part _, Offer.Top _, Offer.Rows _, Offer.Fact _ ->
                 captures ? new Pushdown() {} : new OfferPushdown(context, planner, offer.get());
         };
     }
 
     private static boolean isSurvey(ConnectorSession session) {
         return session.getIdentity().getExtraCredentials().containsKey(Task.SURVEY);
+    }
+
+    private static boolean capturesView(ConnectorSession session) {
+        return isSurvey(session) && BuildTables.isTask(session);
     }
 
     /** Returns the reply to the offer that gave a handle, if the call is the add-on's. */
@@ -101,16 +117,23 @@ public record Pushdowns(CubePlanner planner, CubeSplits splits, Evaluator.Factor
                                 ? "without the planner add-on, Trino offers the connector no aggregation of this shape"
                                 : "Trino does not offer this expression to connectors whole, so no query could match it. CASE and IF need the planner add-on; lambdas, TRY and catalog functions are never offered");
             case CubeHandle cube -> context.outcomes().answered(cube.answer());
-            case ScanWrapper wrapper -> validateScan(session, context, wrapper.scan());
+            case ScanWrapper wrapper ->
+                validateRawScan(session, context, wrapper.scan(), table instanceof RemainderHandle);
             case KylinHandle _ -> {}
-            default -> {
-                // Builds skip the source's check for a partition filter. Their token is verified when they ask for
-                // splits.
-                if (!BuildTables.isTask(session)) {
-                    context.source().metadata().validateScan(session, table);
-                    context.checkRawRead(context.source().format().name(table));
-                }
-            }
+            default -> validateRawScan(session, context, table, false);
+        }
+    }
+
+    private static void validateRawScan(
+            ConnectorSession session, QueryContext context, ConnectorTableHandle table, boolean isRemainder) {
+        if (capturesView(session)) {
+            throw new TrinoException(
+                    NOT_SUPPORTED, context.outcomes().anyDeclined().orElse("it aggregates its rows"));
+        }
+        // Builds skip the source's check for a partition filter. Their token is verified when they ask for splits.
+        if (!BuildTables.isTask(session)) {
+            context.source().metadata().validateScan(session, table);
+            context.checkRawRead(context.source().format().name(table), isRemainder);
         }
     }
 

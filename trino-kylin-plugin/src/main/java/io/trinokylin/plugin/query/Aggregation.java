@@ -1,10 +1,13 @@
 package io.trinokylin.plugin.query;
 
 import static io.trino.spi.type.BigintType.BIGINT;
+import static io.trino.spi.type.BooleanType.BOOLEAN;
+import static io.trino.spi.type.DoubleType.DOUBLE;
 
 import com.google.common.base.Joiner;
 import io.trino.spi.connector.AggregateFunction;
 import io.trino.spi.type.Type;
+import io.trinokylin.offer.Functions;
 import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.expr.Exprs;
 import java.util.List;
@@ -28,6 +31,38 @@ public record Aggregation(List<Expr> keys, List<Aggregate> aggregates, ResultSha
             return Exprs.from(call.getArguments(), variables)
                     .map(arguments -> new Aggregate(
                             call.getFunctionName(), arguments, call.isDistinct(), filter, call.getOutputType()));
+        }
+
+        /** Returns the aggregate with a further filter, which is evaluated only where its own is true. */
+        public Aggregate where(Optional<Expr> more) {
+            return new Aggregate(
+                    function,
+                    arguments,
+                    distinct,
+                    more.<Expr>map(second -> filter.<Expr>map(
+                                            first -> Exprs.call(Exprs.CASE, BOOLEAN, first, second, Exprs.FALSE))
+                                    .orElse(second))
+                            .or(() -> filter),
+                    type);
+        }
+
+        /** Returns the aggregate that a {@link Functions#SKETCH} is the first stage of, and any other as it is. */
+        public Aggregate whole() {
+            if (!function.equals(Functions.SKETCH)) {
+                return this;
+            }
+            String name = arguments.get(1).toString();
+            Stream<Expr> parameter = switch (name) {
+                case "approx_percentile" -> Stream.of(Expr.Literal.of(DOUBLE, 0.5));
+                case "approx_distinct" -> Stream.of(arguments.get(2));
+                default -> Stream.empty();
+            };
+            return new Aggregate(
+                    name,
+                    Stream.concat(Stream.of(arguments.getFirst()), parameter).toList(),
+                    name.equals("count"),
+                    filter,
+                    type);
         }
 
         @Override

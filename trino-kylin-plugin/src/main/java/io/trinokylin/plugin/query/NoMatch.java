@@ -31,17 +31,6 @@ public final class NoMatch extends Exception {
                         .toArray());
     }
 
-    private NoMatch(String prefix, NoMatch cause) {
-        super(prefix + cause.getMessage(), null, false, false);
-        this.stage = cause.stage;
-        this.withoutValues = () -> prefix + cause.withoutValues();
-    }
-
-    /** Returns the reason as a sentence about a cube. */
-    public NoMatch of(String cube) {
-        return new NoMatch("cube " + cube + " cannot answer, because ", this);
-    }
-
     private static Object withoutValues(Stage stage, Object argument) {
         return switch (argument) {
             case Expr expression -> RedactedSql.of(expression);

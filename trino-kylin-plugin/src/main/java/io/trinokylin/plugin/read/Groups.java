@@ -1,5 +1,7 @@
 package io.trinokylin.plugin.read;
 
+import static io.trino.spi.type.BigintType.BIGINT;
+
 import io.trino.spi.BlocksHashFactory;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
@@ -10,17 +12,23 @@ import io.trinokylin.plugin.measure.Accumulator;
 import io.trinokylin.plugin.measure.Accumulators;
 import io.trinokylin.plugin.measure.DigestAccumulator;
 import io.trinokylin.plugin.measure.Results;
+import io.trinokylin.plugin.measure.ScaledSums;
 import io.trinokylin.plugin.measure.TopAccumulator;
 import io.trinokylin.plugin.scan.Evaluator;
 import io.trinokylin.plugin.scan.Rows;
 import io.trinokylin.plugin.vector.Blocks;
 import io.trinokylin.plugin.vector.DictionaryEncoder;
 import io.trinokylin.plugin.vector.GroupTable;
+import io.trinokylin.plugin.vector.Types;
 import io.trinokylin.plugin.vector.Vector;
 import io.trinokylin.store.measure.StateKind;
+import io.trinokylin.store.model.State;
+import io.trinokylin.store.model.StoredState;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** The groups of one split while its rows are rolled up. */
 final class Groups {
@@ -33,6 +41,7 @@ final class Groups {
     private final KeyRange range;
     private final TypeOperators operators;
     private final boolean masked;
+    private final Function<StoredState, Type> argumentTypes;
 
     Groups(CubePageSource.Factory services, CubeSplit split, RowGroups source, KeyRange range) {
         BlocksHashFactory hashes = services.hashes();
@@ -48,6 +57,7 @@ final class Groups {
         this.accumulators = rollup.slots().stream().map(factory::create).toList();
 
         this.range = range;
+        this.argumentTypes = factory::argumentType;
         this.masked = split.parts().stream()
                 .flatMap(part -> part.reading().feeds().stream())
                 .anyMatch(feed -> feed.mask().isPresent());
@@ -86,30 +96,77 @@ final class Groups {
         accumulators.forEach(accumulator -> accumulator.grow(table.size()));
         for (Reading.Feed feed : batch.reading().feeds()) {
             Optional<int[]> kept = feed.mask().map(mask -> evaluator.where(rows, values.get(mask)));
-            feed(
-                    accumulators.get(feed.slot()),
-                    feed,
-                    kept.map(rows::subset).orElse(rows),
-                    kept.map(some -> Blocks.gather(groups, some)).orElse(groups),
-                    values);
+            Rows fed = kept.map(rows::subset).orElse(rows);
+            int[] owners = kept.map(some -> Blocks.gather(groups, some)).orElse(groups);
+            if (owners.length > 0 && feed.value().isPresent()) {
+                feedValue(feed, fed, owners, values);
+            } else if (owners.length > 0) {
+                feedState(feed, fed, owners, values);
+            }
         }
     }
 
-    private void feed(Accumulator accumulator, Reading.Feed feed, Rows rows, int[] groups, List<Expr> values) {
-        if (groups.length == 0) {
-            return;
-        }
+    private void feedState(Reading.Feed feed, Rows rows, int[] groups, List<Expr> values) {
+        Accumulator accumulator = accumulators.get(feed.slot());
         List<Vector> state = source.state(rows, feed.stored());
-        if (feed.value().isPresent()) {
-            accumulator.add(
-                    groups,
-                    List.of(evaluator.evaluate(rows, values.get(feed.value().get()))),
-                    state.getFirst().bits());
+        if (feed.scaling().isPresent()) {
+            feedScaled(feed, state, Types.scale(argumentTypes.apply(feed.stored())), rows, groups, values);
         } else if (feed.stored().kind() == StateKind.QUANTILES) {
             ((DigestAccumulator) accumulator).mergeQuantiles(groups, state.getFirst());
         } else {
             accumulator.merge(groups, state);
         }
+    }
+
+    private void feedValue(Reading.Feed feed, Rows all, int[] allGroups, List<Expr> values) {
+        long[] weights = source.state(all, feed.stored()).getFirst().bits();
+        Rows rows = all;
+        int[] groups = allGroups;
+        if (feed.complement() || !feed.stored().id().equals(State.ROWS.id())) {
+            long[] counts = feed.complement() ? complement(all, weights) : weights;
+            int[] counted = IntStream.range(0, counts.length)
+                    .filter(row -> counts[row] > 0)
+                    .toArray();
+            if (counted.length == 0) {
+                return;
+            }
+            weights = Arrays.stream(counts).filter(count -> count > 0).toArray();
+            rows = all.subset(counted);
+            groups = Blocks.gather(allGroups, counted);
+        }
+        if (feed.scaling().isPresent()) {
+            feedScaled(
+                    feed, List.of(new Vector(BIGINT, Vector.toBlock(BIGINT, weights, null))), 0, rows, groups, values);
+        } else {
+            accumulators
+                    .get(feed.slot())
+                    .add(
+                            groups,
+                            List.of(evaluator.evaluate(
+                                    rows, values.get(feed.value().orElseThrow()))),
+                            weights);
+        }
+    }
+
+    private long[] complement(Rows rows, long[] counts) {
+        long[] rest = source.state(rows, State.ROWS.stored()).getFirst().bits().clone();
+        Arrays.setAll(rest, row -> rest[row] - counts[row]);
+        return rest;
+    }
+
+    /** A feed's value is one more factor, of the number of its rows. */
+    private void feedScaled(
+            Reading.Feed feed, List<Vector> sums, int scale, Rows rows, int[] groups, List<Expr> values) {
+        Scaling<Integer> positions = feed.scaling().orElseThrow();
+        Scaling<Vector> operands = feed.value()
+                .map(positions::times)
+                .orElse(positions)
+                .map(position -> evaluator.evaluate(rows, values.get(position)));
+        new ScaledSums(sums, scale, operands.factors(), operands.divisors())
+                .addTo(
+                        accumulators.get(feed.slot()),
+                        argumentTypes.apply(rollup.slots().get(feed.slot())),
+                        groups);
     }
 
     Block column(OutputColumn column, int[] groups) {

@@ -52,7 +52,7 @@ final class RowGroups implements AutoCloseable {
         this.stateColumns = Maps.toMap(
                 split.parts().stream()
                         .flatMap(part -> part.reading().feeds().stream())
-                        .map(Reading.Feed::stored)
+                        .flatMap(Reading.Feed::states)
                         .iterator(),
                 services.accumulators()::columns);
         this.notDimensions =

@@ -44,7 +44,7 @@ public record TrialRuns(CubePageSource.Factory rollups, ConnectorSession session
      */
     private static List<Optional<Integer>> masksOf(Reading reading, int value) {
         List<Optional<Integer>> masks = reading.feeds().stream()
-                .filter(feed -> feed.value().equals(Optional.of(value)))
+                .filter(feed -> feed.operands().anyMatch(position -> position == value))
                 .map(Reading.Feed::mask)
                 .distinct()
                 .toList();

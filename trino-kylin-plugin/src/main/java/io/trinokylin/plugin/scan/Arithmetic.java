@@ -7,6 +7,7 @@ import static io.trino.spi.expression.StandardFunctions.MULTIPLY_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.SUBTRACT_FUNCTION_NAME;
 import static io.trino.spi.type.DoubleType.DOUBLE;
 import static io.trino.spi.type.RealType.REAL;
+import static io.trinokylin.plugin.vector.Types.scale;
 
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;
@@ -44,7 +45,8 @@ public final class Arithmetic {
                 && (apply.calls(CAST_FUNCTION_NAME) ? isWidening(apply) : isExact(apply));
     }
 
-    private static boolean isWidening(Apply cast) {
+    /** Returns whether a cast keeps every digit that fits, or makes a double of an integer or a real. */
+    public static boolean isWidening(Apply cast) {
         Type from = cast.argument(0).type();
         return Types.widens(from, cast.type())
                 || (cast.type().equals(DOUBLE) && (from.equals(REAL) || Types.isInteger(from)))
@@ -53,7 +55,8 @@ public final class Arithmetic {
                         && scale(from) <= to.getScale());
     }
 
-    private static boolean isExact(Apply apply) {
+    /** Returns whether a call adds, subtracts or multiplies numbers, and drops no digit of a decimal. */
+    public static boolean isExact(Apply apply) {
         boolean multiply = apply.calls(MULTIPLY_FUNCTION_NAME);
         if (!multiply && !apply.calls(ADD_FUNCTION_NAME) && !apply.calls(SUBTRACT_FUNCTION_NAME)) {
             return false;
@@ -168,10 +171,6 @@ public final class Arithmetic {
             return add;
         }
         return apply.calls(SUBTRACT_FUNCTION_NAME) ? subtract : multiply;
-    }
-
-    private static int scale(Type type) {
-        return type instanceof DecimalType decimal ? decimal.getScale() : 0;
     }
 
     private static boolean @Nullable [] either(boolean @Nullable [] left, boolean @Nullable [] right) {

@@ -38,6 +38,7 @@ public record LookupJoin(
             StoredTable snapshot,
             TypeManager types) {
         List<Expr.Field> primaryKey = join.primaryKey().stream()
+                .map(key -> key.asColumn().orElseThrow())
                 .map(column -> new Expr.Field(relation, column.name(), types.getType(TypeId.of(column.type()))))
                 .toList();
         Map<String, String> stored = columns.stream()

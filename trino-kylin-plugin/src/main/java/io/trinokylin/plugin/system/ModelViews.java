@@ -99,6 +99,7 @@ public final class ModelViews {
     private ConnectorViewDefinition define(Model model, Map<String, List<Column>> tables) {
         Set<String> keys = model.joins().stream()
                 .flatMap(join -> join.foreignKey().stream())
+                .flatMap(key -> key.columns().stream())
                 .map(Column::qualifiedName)
                 .collect(toSet());
         Map<String, ModelExpression> outputs = new LinkedHashMap<>();
@@ -149,10 +150,7 @@ public final class ModelViews {
                         Column.select(requireNonNull(tables.get(model.factAlias())), model.fact())));
         for (Join join : model.joins()) {
             sql.append(" %s JOIN %s ON %s"
-                    .formatted(
-                            join.kind(),
-                            Column.select(requireNonNull(tables.get(join.alias())), join.table()),
-                            join.condition()));
+                    .formatted(join.kind(), join.select(requireNonNull(tables.get(join.alias()))), join.condition()));
         }
         model.filter().ifPresent(filter -> sql.append(" WHERE ").append(filter.sql()));
         return new ConnectorViewDefinition(

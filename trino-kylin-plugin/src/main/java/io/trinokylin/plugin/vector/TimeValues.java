@@ -119,6 +119,13 @@ public final class TimeValues {
         boolean[] nulls = column.nulls();
         long min = Long.MAX_VALUE;
         long max = Long.MIN_VALUE;
+        if (bits != null && nulls == null) {
+            for (int row = from; row < to; row++) {
+                min = Math.min(min, bits[row]);
+                max = Math.max(max, bits[row]);
+            }
+            return new Extent(min, max, false);
+        }
         boolean anyNull = false;
         for (int row = from; row < to; row++) {
             if (nulls != null && nulls[row]) {

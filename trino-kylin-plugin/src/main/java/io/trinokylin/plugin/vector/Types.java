@@ -1,10 +1,13 @@
 package io.trinokylin.plugin.vector;
 
 import static io.trino.spi.type.BigintType.BIGINT;
+import static io.trino.spi.type.DoubleType.DOUBLE;
 import static io.trino.spi.type.IntegerType.INTEGER;
+import static io.trino.spi.type.RealType.REAL;
 import static io.trino.spi.type.SmallintType.SMALLINT;
 import static io.trino.spi.type.TinyintType.TINYINT;
 
+import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.VarcharType;
 import java.util.List;
@@ -17,6 +20,20 @@ public final class Types {
 
     public static boolean isInteger(Type type) {
         return INTEGERS.contains(type);
+    }
+
+    /** Returns whether a type is an integer or a decimal. */
+    public static boolean isExact(Type type) {
+        return isInteger(type) || type instanceof DecimalType;
+    }
+
+    public static boolean isNumber(Type type) {
+        return isExact(type) || type.equals(DOUBLE) || type.equals(REAL);
+    }
+
+    /** Returns a decimal's digits after the point, and 0 for any other type. */
+    public static int scale(Type type) {
+        return type instanceof DecimalType decimal ? decimal.getScale() : 0;
     }
 
     /** Returns whether every value of one type is a value of the other, with the same representation in Java. */

@@ -1,5 +1,6 @@
 package io.trinokylin.plugin.match;
 
+import static io.trinokylin.plugin.match.Matching.match;
 import static io.trinokylin.store.measure.MeasureFunction.APPROX_DISTINCT;
 import static io.trinokylin.store.measure.MeasureFunction.APPROX_PERCENTILE;
 import static io.trinokylin.store.measure.MeasureFunction.AVG;
@@ -9,16 +10,12 @@ import static io.trinokylin.store.measure.MeasureFunction.SUM;
 import static io.trinokylin.store.measure.MeasureFunction.TOP_N;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.trinokylin.plugin.FakeSource;
 import io.trinokylin.plugin.Offers;
 import io.trinokylin.plugin.TestCube;
 import io.trinokylin.plugin.catalog.BuiltCube;
 import io.trinokylin.plugin.explain.Advice;
-import io.trinokylin.plugin.query.Aggregation;
-import io.trinokylin.plugin.query.NoMatch;
 import io.trinokylin.plugin.query.ResultShape;
 import io.trinokylin.store.model.Join;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -45,41 +42,6 @@ class CubeMatcherTest {
             .segment(2, "2024-02-05/a")
             .build();
 
-    private static String match(BuiltCube cube, String sql, ResultShape shape, boolean maySkip) {
-        Offers.Offered offered = Offers.of(sql);
-        try {
-            Binding binding = Binding.all(offered.query(), cube.model()).getFirst();
-            Aggregation aggregation = new Aggregation(
-                    offered.aggregation().keys(), offered.aggregation().aggregates(), shape);
-            Match match = CubeMatcher.of(
-                            new Routes(cube, binding, Offers.TYPES, _ -> true, List.of()),
-                            new FakeSource()
-                                    .partitioning(binding.table(offered.query(), "sales")
-                                            .scan()),
-                            aggregation.replace(binding::rename),
-                            false)
-                    .match(cube.segments(), maySkip, found -> found);
-            CubeAnswer answer = new CubeAnswer(
-                    offered.query(),
-                    aggregation,
-                    cube.saved(),
-                    match.rollup(),
-                    match.choices(),
-                    List.of(),
-                    List.of(),
-                    List.of());
-            Cost.checkCheaperThanSource(answer);
-            return answer.describeCuboids().replace("cube=c cuboid=", "") + " in "
-                    + answer.choices().size();
-        } catch (NoMatch e) {
-            return e.getMessage();
-        }
-    }
-
-    private static String match(BuiltCube cube, String sql) {
-        return match(cube, sql, ResultShape.GROUPS, false);
-    }
-
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             SELECT upper(channel), count(*), avg(qty), count(qty), sum(price) FROM sales GROUP BY 1    | [channel] in 2
@@ -97,10 +59,10 @@ class CubeMatcherTest {
             SELECT count(*) FROM sales WHERE store_id IN (SELECT id FROM store WHERE region = 'a')     | [region, length(buyer)] in 2
             SELECT sum(CAST(price AS decimal(20, 2))), stddev(CAST(qty AS double)), approx_percentile(CAST(qty AS real), 0.5) FROM sales | [channel] in 2
             SELECT approx_percentile(qty, 0.01), approx_distinct(secs), sum(if(channel = 'a', qty)) FROM sales | [channel] in 2
-            SELECT count(*) FROM sales LEFT JOIN store ON id = store_id AND id > 3 WHERE store_id > 2  | model m does not join
+            SELECT count(*) FROM sales LEFT JOIN store ON id = store_id AND id > 3 WHERE store_id > 2  | [store_id, channel, shipped] in 2
             SELECT count(*) FROM sales, store WHERE id = 3 AND store_id = 3                            | [store_id, channel, shipped] in 2
             SELECT sum(CAST(price AS decimal(20, 1))) FROM sales                                       | it has no measure
-            SELECT sum(CAST(price AS double)) FROM sales                                               | it has no measure
+            SELECT sum(CAST(price AS double)) FROM sales                                               | [channel] in 2
             SELECT approx_percentile(qty, 1.5) FROM sales                                              | it has no measure
             SELECT approx_distinct(weight, 0.9) FROM sales                                             | it has no measure
             SELECT intersect_count(buyer, channel, split(channel, ',')) FROM sales                          | it has no measure
@@ -115,8 +77,8 @@ class CubeMatcherTest {
             SELECT max(qty, 2) FROM sales                                                              | it has no measure
             SELECT corr(qty, weight) FROM sales                                                        | no cube can hold
             SELECT count(*) FROM sales JOIN store ON id = secs                                         | model m does not join s.store
-            SELECT count(*) FROM sales LEFT JOIN store ON id = store_id AND tier = 1                   | model m does not join s.store
-            SELECT count(*) FROM store LEFT JOIN sales ON id = store_id                                | its fact table s.sales is on the outer side
+            SELECT count(*) FROM sales LEFT JOIN store ON id = store_id AND tier = 1                   | [channel] in 2
+            SELECT count(*) FROM store LEFT JOIN sales ON id = store_id                                | its fact table s.sales is on the optional side
             """)
     void theCheapestCuboidAnswers(String sql, String expected) {
         assertThat(match(SHOP, sql)).startsWith(expected);
@@ -143,6 +105,7 @@ class CubeMatcherTest {
                 .segment(1, JANUARY)
                 .build();
         assertThat(match(cube, "SELECT count(*) FROM sales WHERE qty > 3")).isEqualTo("[channel] in 1");
+        assertThat(match(cube, "SELECT count(*) FROM sales WHERE qty >= 4")).isEqualTo("[channel] in 1");
         assertThat(match(cube, "SELECT count(*) FROM sales WHERE qty > 2"))
                 .startsWith("it holds only the rows where qty > 3");
         assertThat(match(cube, "SELECT count(*) FROM sales WHERE qty > 4")).startsWith("it lacks the dimension qty");
