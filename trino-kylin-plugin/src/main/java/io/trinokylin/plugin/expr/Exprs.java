@@ -15,7 +15,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
 import io.trino.spi.expression.Call;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Constant;
@@ -150,7 +149,9 @@ public final class Exprs {
     }
 
     private static Expr connect(FunctionName operator, List<Expr> terms, Expr ifNone) {
-        return terms.size() > 1 ? new Apply(operator.getName(), terms, BOOLEAN) : Iterables.getFirst(terms, ifNone);
+        return terms.size() > 1
+                ? new Apply(operator.getName(), terms, BOOLEAN)
+                : terms.stream().findFirst().orElse(ifNone);
     }
 
     /** Returns a value where a predicate is true, and NULL elsewhere. */

@@ -199,13 +199,7 @@ final class CuboidChooser {
             if (best == null
                     || cost < best.rowsRead()
                     || (cost == best.rowsRead() && cuboid.rows() < best.cuboid().rows())) {
-                best = reading(
-                                segment,
-                                cuboid,
-                                contents,
-                                conditions,
-                                routed.get().subList(0, keys.size()),
-                                slots)
+                best = reading(segment, contents, conditions, routed.get().subList(0, keys.size()), slots)
                         .map(reading -> new Choice(segment, cuboid, reading, cost))
                         .orElse(best);
             }
@@ -236,7 +230,6 @@ final class CuboidChooser {
     /** Returns nothing if the cuboid cannot fill one of the slots. */
     private Optional<Reading> reading(
             Segment segment,
-            StoredTable cuboid,
             Route.Contents contents,
             List<Condition> conditions,
             List<Expr> routedKeys,

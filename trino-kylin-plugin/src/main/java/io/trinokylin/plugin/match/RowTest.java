@@ -79,24 +79,26 @@ record RowTest(Expr predicate, boolean holds) {
      * there are no simpler tests.
      */
     List<List<RowTest>> split() {
-        List<RowTest> parts = List.of();
-        boolean needsAll = holds;
         if (predicate instanceof Apply and && and.calls(AND_FUNCTION_NAME)) {
-            parts = and.arguments().stream().map(RowTest::of).toList();
-        } else if (nullTested().flatMap(RowTest::strict).orElse(null) instanceof Apply operation) {
-            parts = operation.arguments().stream().map(RowTest::notNull).toList();
-            needsAll = !holds;
+            return split(and.arguments().stream().map(RowTest::of).toList(), holds);
         }
-        if (parts.isEmpty() || needsAll) {
-            return parts.isEmpty() ? List.of() : List.of(parts);
-        }
-        List<RowTest> all = parts;
-        return IntStream.range(0, all.size())
-                .mapToObj(first -> Stream.concat(
-                                all.subList(0, first).stream(),
-                                Stream.of(all.get(first).negate()))
-                        .toList())
-                .toList();
+        return nullTested()
+                .flatMap(RowTest::strict)
+                .map(operation -> split(
+                        operation.arguments().stream().map(RowTest::notNull).toList(), !holds))
+                .orElse(List.of());
+    }
+
+    /** Returns the rows that pass all of some tests, or else the others, by the first test that they fail. */
+    private static List<List<RowTest>> split(List<RowTest> tests, boolean passAll) {
+        return passAll
+                ? List.of(tests)
+                : IntStream.range(0, tests.size())
+                        .mapToObj(first -> Stream.concat(
+                                        tests.stream().limit(first),
+                                        Stream.of(tests.get(first).negate()))
+                                .toList())
+                        .toList();
     }
 
     /**

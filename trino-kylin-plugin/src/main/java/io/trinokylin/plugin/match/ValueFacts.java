@@ -1,12 +1,12 @@
 package io.trinokylin.plugin.match;
 
-import static io.trino.spi.expression.StandardFunctions.CAST_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.COALESCE_FUNCTION_NAME;
 
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.type.Type;
 import io.trinokylin.plugin.catalog.BuiltSegment;
 import io.trinokylin.plugin.expr.Expr;
+import io.trinokylin.plugin.expr.Exprs;
 import io.trinokylin.plugin.expr.Failures;
 import io.trinokylin.plugin.vector.Comparisons;
 import io.trinokylin.plugin.vector.Types;
@@ -93,8 +93,7 @@ final class ValueFacts {
 
     /** Returns whether a cast or an operation on numbers has a finite value of its type, wherever its operands do. */
     boolean fits(Expr.Apply apply, Segment segment) {
-        return Types.widens(apply.argument(0).type(), apply.type()) && apply.calls(CAST_FUNCTION_NAME)
-                || Failures.fits(apply, operand -> magnitude(operand, segment));
+        return !Exprs.unwiden(apply).equals(apply) || Failures.fits(apply, operand -> magnitude(operand, segment));
     }
 
     private double magnitude(Expr expression, Segment segment) {

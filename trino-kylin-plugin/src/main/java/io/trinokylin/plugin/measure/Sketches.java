@@ -4,16 +4,17 @@ import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.DoubleType.DOUBLE;
 import static io.trino.spi.type.VarbinaryType.VARBINARY;
 
-import com.google.common.collect.Streams;
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
+import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeOperators;
 import io.trino.spi.type.TypeUtils;
 import io.trinokylin.plugin.vector.Vector;
 import io.trinokylin.store.measure.MeasureFunction;
 import io.trinokylin.store.measure.StateKind;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -70,19 +71,15 @@ public final class Sketches {
     public Sketches merge(int group, Slice state) {
         states.grow(group + 1);
         Slice stored = state.slice(1, state.length() - 1);
-        states.merge(
-                new int[] {group},
-                Streams.mapWithIndex(
-                                states.stateTypes().stream(),
-                                (type, column) -> new Vector(
-                                        type,
-                                        type.equals(VARBINARY)
-                                                ? TypeUtils.writeNativeValue(VARBINARY, stored)
-                                                : Vector.toBlock(
-                                                        type,
-                                                        new long[] {stored.getLong((int) column * Long.BYTES)},
-                                                        null)))
-                        .toList());
+        List<Vector> columns = new ArrayList<>();
+        for (Type type : states.stateTypes()) {
+            columns.add(new Vector(
+                    type,
+                    type.equals(VARBINARY)
+                            ? TypeUtils.writeNativeValue(VARBINARY, stored)
+                            : Vector.toBlock(type, new long[] {stored.getLong(columns.size() * Long.BYTES)}, null)));
+        }
+        states.merge(new int[] {group}, columns);
         return this;
     }
 
