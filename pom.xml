@@ -117,6 +117,7 @@
                     <trimStackTrace>false</trimStackTrace>
                     <systemPropertyVariables>
                         <checkout>${maven.multiModuleProjectDirectory}</checkout>
+                        <trino-kylin.product>${product.directory}</trino-kylin.product>
                     </systemPropertyVariables>
                     <properties>
                         <configurationParameters>

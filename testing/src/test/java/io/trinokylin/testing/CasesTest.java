@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -33,10 +35,12 @@ class CasesTest {
     }
 
     @ParameterizedTest
+    @Execution(ExecutionMode.CONCURRENT)
     @MethodSource("cases")
     void passes(Path file) throws IOException {
-        Fixture schema = new Fixture(
-                        "case_" + MoreFiles.getNameWithoutExtension(file).replace('-', '_'))
+        Fixture schema = new Fixture("case_%s_%s"
+                        .formatted(file.getParent().getFileName(), MoreFiles.getNameWithoutExtension(file))
+                        .replace('-', '_'))
                 .with("timezone", "UTC");
         Fixture next = schema;
         for (String step : Files.readString(file)

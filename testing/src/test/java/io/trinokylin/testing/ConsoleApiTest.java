@@ -127,7 +127,7 @@ class ConsoleApiTest {
                     assertThat(response.status() + " "
                                     + response.body().path("error").asText())
                             .as("%s as %s", call.group(), role)
-                            .matches("(?s)400 .*(nothing|999999|body|needs the parameter).*");
+                            .matches("(?s)400 .*(nothing|999999|body|needs the parameter|query log has no).*");
                 }
             });
         }

@@ -24,11 +24,10 @@ class MemoryTest {
     @BeforeAll
     static void start() throws IOException, SQLException {
         Product product = Product.empty(
-                Path.of(System.getProperty("checkout"), "target/trino-kylin"),
+                Path.of(System.getProperty("trino-kylin.product")),
                 Path.of("target/homes/small").toAbsolutePath());
         product.run("models").output();
-        Path options = product.home().resolve("etc/jvm.config");
-        Files.writeString(options, Files.readString(options).replace("-Xmx8G", "-Xmx1536M"));
+        OwnServer.configureJvm(product, "-Xmx1536M");
         home = new OwnServer(product);
         home.hive("CREATE SCHEMA m");
     }

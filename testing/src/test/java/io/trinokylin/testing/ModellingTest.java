@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 class ModellingTest {
     private static Fixture create(String name) {
@@ -31,6 +33,7 @@ class ModellingTest {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void snowflakesAliasesAndDerivedDimensions() {
         Fixture shop = create("snowflake");
         String joins = """
@@ -62,6 +65,7 @@ class ModellingTest {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void aFilterIsUsedOnlyWhereTheQueryImpliesIt() {
         Fixture shop = create("filtered");
         check(
@@ -83,6 +87,7 @@ class ModellingTest {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void computedColumnsMatchByExpressionAndByName() {
         Fixture shop = create("computed");
         String computed =
@@ -107,6 +112,7 @@ class ModellingTest {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void viewsAreFactsAndLookupsAndRedefiningOneMakesItStale() {
         Fixture shop = create("views");
         shop.kylin(Mode.ADD_ON, "CREATE VIEW open_sales AS SELECT s.*, price * 2 doubled FROM sales s WHERE qty > 0");
@@ -142,6 +148,7 @@ class ModellingTest {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void aJoinOnAPeriodMustBeRepeatedExactly() {
         Fixture shop = create("periods");
         shop.hive("""
@@ -160,13 +167,14 @@ class ModellingTest {
                     shop.assertCube("SELECT sum(price) FROM sales");
                     shop.assertHive(
                             "SELECT tier, sum(price) FROM sales JOIN history ON id = buyer AND valid_from <= orderdate AND orderdate <= valid_to GROUP BY 1",
-                            "does not join");
+                            "lacks the dimension buyer");
                 });
         shop.hive("INSERT INTO history VALUES (4, 'odd', DATE '1992-12-31', DATE '1994-01-01')");
         assertThat(shop.attempt("sync").err()).contains("id = 4 and periods that overlap");
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void aToManyJoinMultipliesRowsAndCannotBeLeftOut() {
         Fixture shop = create("to_many");
         shop.hive(
@@ -183,6 +191,7 @@ class ModellingTest {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void aJoinThatIsNotPrecomputedOutlivesChangesToItsLookup() {
         Fixture shop = create("at_query");
         String sql = "SELECT segment, sum(price) FROM sales JOIN account ON id = buyer GROUP BY 1";
@@ -201,6 +210,7 @@ class ModellingTest {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void aLookupPastTheLimitNeedsAJoinWithoutASnapshot() {
         Fixture shop = create("no_snapshot");
         shop.run("settings", "max_lookup_rows=10");
@@ -224,6 +234,7 @@ class ModellingTest {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void anExtendedColumnGoesWithItsHostInEverySegment() {
         Fixture shop = create("extended");
         check(
@@ -244,6 +255,7 @@ class ModellingTest {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void tableIndexesAnswerDetailQueriesAndWhatNoCuboidCovers() {
         Fixture shop = create("indexed");
         String cube =

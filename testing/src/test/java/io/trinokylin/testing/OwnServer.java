@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.trino.jdbc.TrinoConnection;
 import io.trinokylin.builder.trino.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -12,12 +15,20 @@ import java.util.List;
 
 /** A server and a home of one test's own. */
 record OwnServer(Product product, Product.Server server) implements AutoCloseable {
+    /** A server that answers few queries never earns back the time of the optimizing compiler. */
+    static final String SHORT_LIVED = "-XX:TieredStopAtLevel=1";
+
     OwnServer(Product product) {
         this(product, product.serve(false));
     }
 
+    /** Adds options to those of a home's server. */
+    static void configureJvm(Product product, String options) throws IOException {
+        Files.writeString(product.home().resolve("etc/jvm.config"), options + "\n", StandardOpenOption.APPEND);
+    }
+
     String run(String... command) {
-        return product.run(command).output();
+        return product.runHere(command).output();
     }
 
     List<List<Object>> query(String catalog, String usage, String sql) throws SQLException {

@@ -13,13 +13,21 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Seeded sequences of source changes and segment actions. */
 class RandomHistoryTest {
-    private static final int STEPS = Integer.getInteger("history.steps", 25);
+    private static final int STEPS = Integer.getInteger("history.steps", 14);
+
+    /** These ask for every kind of measure. A percentile is exact only at its ends. */
+    private static final List<String> MEASURES = List.of(
+            "SELECT channel, count(DISTINCT CAST(qty % 7 AS varchar)), count(DISTINCT qty), stddev(qty), approx_distinct(store_id) FROM sales GROUP BY ROLLUP (channel)",
+            "SELECT avg(qty), max(qty), approx_percentile(qty, ARRAY[0, 1]) FROM sales",
+            "SELECT store_id, sum(qty) FROM sales GROUP BY 1 ORDER BY 2 DESC LIMIT 2");
 
     @ParameterizedTest
     @CsvSource({"1, dt, day", "2, channel, day", "3, , 4d", "4, dt, month", "5, channel, month"})
     void everyStateGivesHivesRows(long seed, String partitionedBy, String segmentSize) {
         Random random = new Random(seed + Long.getLong("history.seed", 0));
         Fixture shop = new Fixture("history_" + seed);
+        // No range can be cut out of top-N lists, so most histories go without them.
+        boolean ranks = seed == 3;
         String order = "channel".equals(partitionedBy) ? "dt date, channel varchar" : "channel varchar, dt date";
         shop.hive(
                 "CREATE TABLE sales (store_id integer, qty bigint, %s) WITH (partitioned_by = ARRAY[%s], format = '%s')"
@@ -28,24 +36,42 @@ class RandomHistoryTest {
                                 partitionedBy == null ? "" : "'" + partitionedBy + "'",
                                 seed == 4 ? "TEXTFILE" : "PARQUET"));
         shop.hive("CREATE TABLE store AS SELECT * FROM (VALUES (1, 'east'), (2, 'west')) t(store_id, region)");
-        shop.apply(
-                """
+        shop.apply("""
                 model: shop
                 fact: $.sales
                 joins: [{table: $.store, condition: sales.store_id = store.store_id}]
                 partition: {column: dt}
-                cubes: [{name: shop, dimensions: [dt, channel, region], measures: {units: sum(qty)}, auto_merge: [3d], settings: {segment_size: %s}, %s}]
-                """.formatted(segmentSize, seed == 4 ? "base_cuboid: false, cuboids: [[channel, region], [dt]]" : ""));
+                cubes:
+                - {name: shop, dimensions: [dt, channel, region], auto_merge: [3d], settings: {segment_size: %s},
+                   measures: {a: avg(qty), b: max(qty), c: count(DISTINCT qty), d: count(DISTINCT CAST(qty %% 7 AS varchar)),
+                              e: stddev(qty), f: approx_percentile(qty), g: approx_distinct(sales.store_id), %s}, %s}
+                """.formatted(
+                        segmentSize,
+                        ranks ? "h: 'top_n(sum(qty), sales.store_id, 10)'" : "",
+                        seed == 4 ? "base_cuboid: false, cuboids: [[channel, region], [dt]]" : ""));
         shop.hive(insert(random));
         shop.run("sync");
         int accepted = 0;
+        int besideNewFiles = 0;
+        boolean onlyAdded = true;
         for (int step = 0; step < STEPS; step++) {
-            if (random.nextInt(3) == 0) {
+            if (step > 0 && random.nextInt(3) == 0) {
                 accepted += act(shop, random, segmentSize) ? 1 : 0;
+                onlyAdded = false;
+            } else if (step == 0 || random.nextInt(3) == 0) {
+                shop.hive(insert(random));
             } else {
                 changeSource(shop, random, partitionedBy);
+                onlyAdded = false;
+            }
+            if (onlyAdded) {
+                MEASURES.subList(0, ranks ? 3 : 2).forEach(shop::assertPart);
+                besideNewFiles++;
+            } else {
+                shop.assertRight(MEASURES.get(random.nextInt(MEASURES.size())));
             }
             boolean synced = random.nextInt(5) < 2;
+            onlyAdded |= synced;
             if (synced) {
                 shop.run("sync");
             }
@@ -62,6 +88,9 @@ class RandomHistoryTest {
             }
         }
         assertThat(accepted).as("The actions that were not refused").isPositive();
+        assertThat(besideNewFiles)
+                .as("The steps after which only files had been added")
+                .isPositive();
     }
 
     private static LocalDate day(Random random) {

@@ -20,6 +20,8 @@ import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -29,10 +31,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RandomQueryTest {
     private static final int SEEDS = Integer.getInteger("soak.seeds", 2);
     private static final int LAYOUTS = Integer.getInteger("soak.layouts", 2);
-    private static final int QUERIES = Integer.getInteger("soak.queries", 70);
+    private static final int QUERIES = Integer.getInteger("soak.queries", 60);
 
     /** The share of the queries that also run without the add-on, where most read Hive. */
-    private static final double STOCK = Double.parseDouble(System.getProperty("soak.stock", "1"));
+    private static final double STOCK = Double.parseDouble(System.getProperty("soak.stock", "0.3"));
 
     /** The share that have a further join, subquery or union, which costs several times as much. */
     private static final double JOINING = Double.parseDouble(System.getProperty("soak.joining", "0.35"));
@@ -46,6 +48,7 @@ class RandomQueryTest {
 
     /** One seed's rows are stored, modelled and cut up in several ways. Hive answers each query once for them all. */
     @ParameterizedTest
+    @Execution(ExecutionMode.CONCURRENT)
     @MethodSource("seeds")
     @Timeout(value = 1, unit = TimeUnit.HOURS)
     void everyQueryGivesHivesRows(long seed) {

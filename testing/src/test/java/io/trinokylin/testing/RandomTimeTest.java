@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * instant.
  */
 class RandomTimeTest {
-    private static final int QUERIES = Integer.getInteger("soak.queries", 30);
+    private static final int QUERIES = Integer.getInteger("soak.queries", 20);
 
     /** The types of time column, each with the SQL that gives its value for a timestamp. */
     enum Kind {

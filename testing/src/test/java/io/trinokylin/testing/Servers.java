@@ -13,7 +13,7 @@ import java.util.function.Function;
 
 /** Two real servers that all tests share, on one warehouse and one store: one with the add-on and one without. */
 final class Servers {
-    static final Path PRODUCT = Path.of(System.getProperty("checkout"), "target/trino-kylin");
+    static final Path PRODUCT = Path.of(System.getProperty("trino-kylin.product"));
     static final Path HOME = Path.of("target/homes/shared").toAbsolutePath();
 
     static final Postgres POSTGRES = new Postgres();
@@ -22,8 +22,8 @@ final class Servers {
 
     static {
         try {
-            System.setProperty("trino-kylin.product", PRODUCT.toString());
-            Product addOn = home(HOME);
+
+            Product addOn = home(HOME, "");
             Product stock = home(HOME.resolveSibling("stock"));
             ADD_ON = addOn.serve(false);
             STOCK = stock.serve(true);
@@ -39,6 +39,10 @@ final class Servers {
     }
 
     static Product home(Path home) throws IOException {
+        return home(home, OwnServer.SHORT_LIVED);
+    }
+
+    private static Product home(Path home, String jvmOptions) throws IOException {
         Product product = emptyHome(home);
         product.run("models").output();
         Path catalogs = home.resolve("etc/catalog");
@@ -77,9 +81,7 @@ final class Servers {
                 home.resolve("etc/config.properties"),
                 "query.min-expire-age=30s\ntask.info.max-age=30s\n",
                 StandardOpenOption.APPEND);
-        Files.writeString(
-                home.resolve("etc/jvm.config"),
-                Files.readString(home.resolve("etc/jvm.config")).replace("-Xmx8G", "-Xmx3G"));
+        OwnServer.configureJvm(product, "-Xmx3G\n" + jvmOptions);
         return product;
     }
 }

@@ -98,7 +98,7 @@ class SsbTest {
                 "SELECT p_mfgr, count(*) FROM part RIGHT JOIN lineorder ON lo_partkey = p_partkey GROUP BY 1");
         ssb.assertHive(
                 "SELECT p_mfgr, count(*) FROM part LEFT JOIN lineorder ON lo_partkey = p_partkey GROUP BY 1",
-                "outer side");
+                "lacks the dimension lo_partkey");
         ssb.assertHive(
                 "SELECT p_mfgr, count(*) FROM lineorder JOIN part ON lo_suppkey = p_partkey GROUP BY 1",
                 "does not join ssb.part on the query's condition");
@@ -164,6 +164,7 @@ class SsbTest {
     }
 
     @Test
+    @RunsBesideOthers
     void demoSetsUpAnEmptyHome() throws IOException {
         Product product = Servers.emptyHome(Servers.HOME.resolveSibling("demo home"));
         String output = product.run("demo", "--scale", "tiny").output();

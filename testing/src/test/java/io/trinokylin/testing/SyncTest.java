@@ -78,7 +78,7 @@ class SyncTest {
         assertSyncReads(shop, 2);
 
         shop.hive("DELETE FROM sales WHERE dt = DATE '2024-02-02'");
-        shop.assertHive(FACT_ONLY, "has lost data");
+        shop.assertCube(FACT_ONLY);
         assertSyncReads(shop, 0);
     }
 

@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -25,6 +27,7 @@ class TimeColumnTest {
     }
 
     @ParameterizedTest
+    @Execution(ExecutionMode.CONCURRENT)
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             at                                                       | TIMESTAMP '9999-12-31' |               |
             date(at)                                                 | DATE '0001-01-01'      |               | t
@@ -78,6 +81,7 @@ class TimeColumnTest {
     }
 
     @ParameterizedTest
+    @Execution(ExecutionMode.CONCURRENT)
     @ValueSource(strings = {"format_datetime(at, 'HH:mm:ss')", "CAST(format_datetime(at, 'HHmmss') AS integer)"})
     void aSecondColumnMayHoldTheTimeOfDay(String time) {
         String table = "split" + time.length();

@@ -18,7 +18,7 @@ class TpcTest {
     @Test
     void tpch() {
         assertThat(queriesOnCubes("tpch", 22, List.of("lineitem", "partsupp")))
-                .containsExactly(1, 3, 5, 6, 7, 8, 9, 10, 11, 12, 14, 15, 18, 19);
+                .containsExactly(1, 3, 5, 6, 7, 8, 9, 10, 11, 12, 14, 15, 17, 18, 19);
     }
 
     @Test
@@ -26,7 +26,9 @@ class TpcTest {
     @Timeout(value = 20, unit = TimeUnit.MINUTES)
     void tpcds() {
         assertThat(queriesOnCubes("tpcds", 99, List.of("store_sales", "catalog_sales", "web_sales")))
-                .hasSizeGreaterThanOrEqualTo(30);
+                .containsExactly(
+                        2, 3, 5, 6, 8, 10, 12, 14, 19, 20, 23, 25, 29, 35, 36, 37, 38, 42, 43, 44, 45, 47, 51, 52, 53,
+                        54, 55, 57, 58, 59, 61, 63, 65, 69, 70, 74, 76, 77, 82, 86, 87, 89, 97, 98);
     }
 
     /** Checks every query's rows, and returns the numbers of those whose plan reads a cube. */

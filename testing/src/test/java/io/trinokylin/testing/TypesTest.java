@@ -15,6 +15,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -56,6 +58,7 @@ class TypesTest {
     }
 
     @ParameterizedTest
+    @Execution(ExecutionMode.CONCURRENT)
     @MethodSource("typeNames")
     void asDimensionAndMeasure(String type) {
         String table = type.replaceAll("\\W", "_");
@@ -99,6 +102,7 @@ class TypesTest {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void overflowIsAnErrorOnlyWhereItIsInHive() {
         types.hive(
                 "CREATE TABLE big AS SELECT * FROM (VALUES (1, 9223372036854775807, 2147483647), (1, 9223372036854775807, 1), (2, 1, 2)) t(k, v, i)");
@@ -116,6 +120,7 @@ class TypesTest {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void aFailingExpressionIsAnErrorUnlessItsRowsAreFilteredOut() {
         types.hive("CREATE TABLE guarded AS SELECT * FROM (VALUES (0, 'x'), (2, '7'), (5, '8')) t(k, s)");
         types.apply("model: guarded\nfact: $.guarded\ncubes: [{name: guarded, dimensions: [k, s]}]");
@@ -131,6 +136,7 @@ class TypesTest {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void anExpressionOfTheSessionsZoneIsEvaluatedInTheQuerysZone() {
         types.hive("CREATE TABLE zoned AS SELECT * FROM (VALUES 1704067199, 1704067200) t(epoch)");
         types.apply("""

@@ -25,7 +25,7 @@ class UpgradeTest {
 
     private static Product unpack() throws IOException, URISyntaxException {
         Product product = Product.empty(
-                Path.of(System.getProperty("checkout"), "target/trino-kylin"),
+                Path.of(System.getProperty("trino-kylin.product")),
                 Path.of("target/homes/format1").toAbsolutePath());
         try (FileSystem zip = FileSystems.newFileSystem(Path.of(
                         UpgradeTest.class.getResource("format1/home.zip").toURI()));
@@ -52,6 +52,7 @@ class UpgradeTest {
     void everythingOpensAndTheShortSegmentIsMended() throws IOException, URISyntaxException, SQLException {
         Product product = unpack();
         assertThat(product.run("sync").err()).contains("Run cube-builder migrate");
+        OwnServer.configureJvm(product, OwnServer.SHORT_LIVED);
         assertThat(product.run("migrate").output())
                 .contains("format 2")
                 .containsOnlyOnce("answers no query")

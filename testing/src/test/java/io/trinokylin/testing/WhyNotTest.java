@@ -79,17 +79,22 @@ class WhyNotTest {
         sales.kylin(Mode.ADD_ON, "SELECT sum(lo_revenue) FROM sales WHERE lo_shipmode IN ('AIR', 'secret')");
         sales.kylin(Mode.ADD_ON, "SELECT sum(lo_quantity * 4711) FROM sales WHERE lo_shipmode LIKE '%secret%'");
         sales.kylin(Mode.ADD_ON, "SELECT lo_tax FROM sales WHERE lo_orderkey = 4711");
+        sales.hive("INSERT INTO sales SELECT * FROM sales LIMIT 300");
+        sales.kylin(Mode.ADD_ON, "SELECT count(*) FROM sales");
         String log =
-                "SELECT outcome, shape, answer, reason FROM kylin_system.queries WHERE fact = 'logged.sales' ORDER BY query_id";
+                "SELECT outcome, shape, answer, reason, source_share FROM kylin_system.queries WHERE fact = 'logged.sales' ORDER BY query_id";
         Fixture.eventually(
-                "all three are logged", () -> sales.kylin(Mode.ADD_ON, log).size() == 3);
+                "all four are logged", () -> sales.kylin(Mode.ADD_ON, log).size() == 4);
         List<List<Object>> rows = sales.kylin(Mode.STOCK, log);
         assertThat(rows.get(0))
                 .containsExactly(
                         "HIT",
                         "SELECT sum(lo_revenue) FROM logged.sales WHERE lo_shipmode IN ?",
                         "cube=c cuboid=[lo_shipmode]",
-                        null);
+                        null,
+                        0.0);
+        assertThat(rows.get(3)).startsWith("PARTIAL");
+        assertThat((double) rows.get(3).getLast()).isBetween(0.02, 0.2);
         assertThat(rows.get(1).toString())
                 .startsWith("[MISS, SELECT sum(lo_quantity * ?) FROM")
                 .contains("no measure that gives sum(lo_quantity * ?)");

@@ -129,9 +129,7 @@ final class OfferCalls {
             case Reply.Answer answer -> answer;
             case Reply.Refusal refusal -> throw new RefusedException(refusal);
         };
-        if (reply.singleSplit()) {
-            planning.singleSplitAnswers().add(result.getHandle());
-        }
+        planning.answers().put(result.getHandle(), reply);
 
         Map<Symbol, ColumnHandle> outputs = new LinkedHashMap<>();
         request.keys()

@@ -20,11 +20,11 @@ import io.trinokylin.offer.Offer;
 import io.trinokylin.offer.Protocol;
 import jakarta.ws.rs.core.Context;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /**
  * Runs Trino's optimizers, and offers aggregations twice on the way. The first offer comes before all of them, so that
@@ -73,7 +73,7 @@ public final class OfferingOptimizer implements PlanOptimizer {
                 catalogs,
                 context.symbolAllocator(),
                 context.idAllocator(),
-                new HashSet<>(),
+                new HashMap<>(),
                 new HashMap<>());
         // Two-stage aggregation runs in one pass only. That is the late one if there are subqueries, since it would
         // hide their correlations from Trino's rules.
@@ -81,8 +81,8 @@ public final class OfferingOptimizer implements PlanOptimizer {
                 .whereIsInstanceOfAny(ApplyNode.class, CorrelatedJoinNode.class)
                 .matches();
         Planning groups = planning.offering(new Offer.Groups());
-        Context rest = new Context(
-                planning.offering(new Offer.None()).session(),
+        Supplier<Context> rest = () -> new Context(
+                planning.finishing(),
                 context.symbolAllocator(),
                 context.idAllocator(),
                 context.warningCollector(),
@@ -91,8 +91,8 @@ public final class OfferingOptimizer implements PlanOptimizer {
                 context.runtimeInfoProvider());
         PlanNode early = new OfferAggregations(groups, !subqueries).rewrite(plan);
         return RefusedException.attempt(() -> SingleSplitPlan.of(groups, early)).orElseGet(() -> {
-            PlanNode late = new OfferAggregations(groups, subqueries).rewrite(run(beforePushdown, early, rest));
-            return run(fromPushdown, new OfferRows(planning.offering(new Offer.Rows())).rewrite(late), rest);
+            PlanNode late = new OfferAggregations(groups, subqueries).rewrite(run(beforePushdown, early, rest.get()));
+            return run(fromPushdown, new OfferRows(planning.offering(new Offer.Rows())).rewrite(late), rest.get());
         });
     }
 

@@ -3,6 +3,7 @@ package io.trinokylin.planner;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import io.trino.Session;
+import io.trino.SystemSessionProperties;
 import io.trino.connector.CatalogHandle;
 import io.trino.metadata.Metadata;
 import io.trino.metadata.ResolvedFunction;
@@ -23,6 +24,7 @@ import io.trino.sql.planner.plan.PlanNode;
 import io.trino.sql.planner.plan.TableScanNode;
 import io.trinokylin.offer.Offer;
 import io.trinokylin.offer.Protocol;
+import io.trinokylin.offer.Reply;
 import io.trinokylin.planner.AggregationRequest.Aggregate;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +36,7 @@ import java.util.Set;
  * What rewriting one query's plan needs.
  *
  * @param catalogs those that take offers
- * @param singleSplitAnswers collects the answers that come in one split
+ * @param answers collects the handles that connectors have answered with, and what they said about each
  * @param factTables remembers which scans are of a cube's fact table
  */
 record Planning(
@@ -43,7 +45,7 @@ record Planning(
         Set<CatalogHandle> catalogs,
         SymbolAllocator symbols,
         PlanNodeIdAllocator ids,
-        Set<TableHandle> singleSplitAnswers,
+        Map<TableHandle, Reply.Answer> answers,
         Map<TableScanNode, Boolean> factTables) {
 
     private static final int MAX_ROUNDS = 4;
@@ -66,8 +68,24 @@ record Planning(
                 catalogs,
                 symbols,
                 ids,
-                singleSplitAnswers,
+                answers,
                 factTables);
+    }
+
+    /**
+     * Returns the session in which Trino's optimizers are to finish the plan. Given an answer's few rows, they might
+     * push a partial aggregation without keys below a cross join, where it gives a row even for no input.
+     */
+    Session finishing() {
+        Session plain = offering(new Offer.None()).session();
+        return answers.isEmpty()
+                ? plain
+                : plain.withProperties(
+                        ImmutableMap.<String, String>builder()
+                                .putAll(plain.getSystemProperties())
+                                .put(SystemSessionProperties.PUSH_PARTIAL_AGGREGATION_THROUGH_JOIN, "false")
+                                .buildKeepingLast(),
+                        plain.getCatalogProperties());
     }
 
     /** Returns whether a plan scans a cube's fact table. */

@@ -15,6 +15,7 @@ import io.trino.sql.planner.plan.ProjectNode;
 import io.trino.sql.planner.plan.SortNode;
 import io.trino.sql.planner.plan.TableScanNode;
 import io.trino.sql.planner.plan.TopNNode;
+import io.trinokylin.offer.Reply;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,7 +42,7 @@ final class SingleSplitPlan {
 
     /** Refuses a plan of any other shape. */
     static PlanNode of(Planning planning, PlanNode plan) {
-        if (planning.singleSplitAnswers().isEmpty()
+        if (planning.answers().isEmpty()
                 || !(plan instanceof OutputNode output)
                 || SystemSessionProperties.getRetryPolicy(planning.session()) != RetryPolicy.NONE) {
             throw new RefusedException("it is no query on one split");
@@ -69,7 +70,9 @@ final class SingleSplitPlan {
         Relation relation = new Flattener(planning, false).flatten(node);
         if (!(relation.tree() instanceof Relation.Scan(TableScanNode scan, Relation.Matches matches))
                 || matches != Relation.Matches.ANY
-                || !planning.singleSplitAnswers().contains(scan.getTable())) {
+                || Optional.ofNullable(planning.answers().get(scan.getTable()))
+                        .filter(Reply.Answer::singleSplit)
+                        .isEmpty()) {
             throw new RefusedException("it does more than filter, compute and sort one answer");
         }
         Map<Symbol, Expression> needed = Maps.toMap(

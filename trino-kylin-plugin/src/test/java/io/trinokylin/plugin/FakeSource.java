@@ -13,6 +13,7 @@ import com.google.common.collect.SetMultimap;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorMetadata;
+import io.trino.spi.connector.ConnectorPageSourceProvider;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitManager;
@@ -197,5 +198,10 @@ public final class FakeSource implements SourceFormat, ConnectorMetadata, Connec
                 .filter(version -> scan.partitions().test(partitionOf(version)))
                 .map(Split::new)
                 .toList());
+    }
+
+    @Override
+    public ConnectorPageSourceProvider pageSources() {
+        throw new UnsupportedOperationException("Its files have no rows");
     }
 }

@@ -18,7 +18,6 @@ import java.util.Optional;
  * time take turns here, and the store refuses an extension of anything but the latest dictionary.
  */
 record CubeDictionaries(Store store, Lease lease, SavedCube cube) {
-    private static final int MOST_FILES = 8;
 
     /**
      * Returns a dictionary that has every value of an expression in some rows.
@@ -50,7 +49,7 @@ record CubeDictionaries(Store store, Lease lease, SavedCube cube) {
             if (added.files().isEmpty()) {
                 return target.in(known);
             }
-            StoredTable extended = passes.settle("Merge a dictionary's files", target, known.plus(added), MOST_FILES);
+            StoredTable extended = passes.compact("Merge a dictionary's files", target, known.plus(added));
             store.dictionaries().extend(lease, cube, encoded, base, extended);
             return target.in(extended);
         }

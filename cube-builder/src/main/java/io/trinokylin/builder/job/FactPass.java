@@ -137,7 +137,7 @@ record FactPass(Passes passes, SavedCube cube, SourceState source, Snapshots sna
                 });
         Function<Output.Target, StoredTable> table = target -> written.tables().get(targets.indexOf(target));
         Function<Output.Target, StoredTable> settled =
-                target -> passes.settle("Merge the writers' files", target, table.apply(target), 1);
+                target -> passes.settle("Merge the writers' files", target, table.apply(target));
         Map<Output.Target, StoredTable> tables = staged
                 ? passes.derive(
                         "Rank a cuboid's top-N lists",

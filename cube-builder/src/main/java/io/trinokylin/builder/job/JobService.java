@@ -20,6 +20,7 @@ import io.trinokylin.builder.trino.Trino;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.db.Store;
+import io.trinokylin.store.db.StoreException;
 import io.trinokylin.store.job.Job;
 import io.trinokylin.store.job.JobRequest;
 import io.trinokylin.store.job.JobStatus;
@@ -27,9 +28,11 @@ import io.trinokylin.store.model.Model;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.segment.SegmentFault;
 import io.trinokylin.store.task.Task;
+import io.trinokylin.store.time.Interval;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -247,6 +250,10 @@ public final class JobService {
                 .claim(job.id(), settings.get(Setting.LEASE).typicalLength(), settings.get(Setting.MAX_RUNNING_JOBS))
                 .flatMap(lease -> new JobRun(store, job, lease, trino, settings, progress).run(surveyor))
                 .map(this::retryWithViews);
+        if (job.request().action() == JobRequest.Action.SYNC
+                && ended.filter(result -> result.status() == JobStatus.FINISHED).isPresent()) {
+            collectGarbage();
+        }
         ended.filter(result -> !result.status().active()).ifPresent(result -> notifier.announce(result, settings));
         return ended;
     }
@@ -287,6 +294,23 @@ public final class JobService {
         }
         return store.directories()
                 .garbage(now.minus(Comparators.max(minAge, trino.longestRunningQuery())), Optional.empty());
+    }
+
+    /** Deletes what has been unused for as long as any project asks. A failure is only a warning. */
+    public void collectGarbage() {
+        try {
+            Duration usual = store.address().embedded() ? Duration.ofMinutes(1) : Duration.ofDays(1);
+            delete(garbage(store.models().all().stream()
+                    .flatMap(model -> model.cubes().stream())
+                    .map(cube -> Settings.of(store, cube)
+                            .get(Setting.KEEP_UNUSED)
+                            .map(Interval::typicalLength)
+                            .orElse(usual))
+                    .max(Comparator.naturalOrder())
+                    .orElse(usual)));
+        } catch (FailedException | BadInputException | StoreException e) {
+            warnings.accept("Unused files could not be deleted: " + e.getMessage());
+        }
     }
 
     public void delete(List<String> directories) {

@@ -53,6 +53,7 @@ final class JobWork {
     private final Settings settings;
     private final Progress progress;
     private final Inspector inspector;
+    private volatile boolean buildsTiers;
     /** The failures that concern one segment, and so do not stop the work on others. */
     private final Queue<RuntimeException> setbacks = new ConcurrentLinkedQueue<>();
 
@@ -127,6 +128,7 @@ final class JobWork {
         });
         Function<Passes, FactPass> facts = passes ->
                 new FactPass(passes, cube, source.get(), snapshots.get(), new CubeDictionaries(store, lease, cube));
+        buildsTiers = planner.get().buildsTiers();
         boolean sync = job.request().action() == JobRequest.Action.SYNC;
         if (sync) {
             execute(cube, planner.get().expire(), facts);
@@ -246,7 +248,8 @@ final class JobWork {
                                     Stream.of(segment))
                             .toList());
         }
-        store.segments().publish(lease, cube, replaced, List.of(segment));
+        boolean tiered = replaced.isEmpty() ? buildsTiers : replaced.stream().allMatch(Segment::tiered);
+        store.segments().publish(lease, cube, replaced, List.of(tiered ? segment.asTiered() : segment));
     }
 
     private Progress stepsOnly() {

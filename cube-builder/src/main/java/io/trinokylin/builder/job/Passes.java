@@ -6,12 +6,14 @@ import static java.util.Comparator.comparingLong;
 
 import io.airlift.json.JsonCodec;
 import io.trinokylin.builder.Progress;
+import io.trinokylin.builder.plan.Tiers;
 import io.trinokylin.builder.trino.QueryException;
 import io.trinokylin.builder.trino.Trino;
 import io.trinokylin.store.Ids;
 import io.trinokylin.store.db.Store;
 import io.trinokylin.store.job.Lease;
 import io.trinokylin.store.model.StoredColumn;
+import io.trinokylin.store.segment.DataFile;
 import io.trinokylin.store.segment.StoredTable;
 import io.trinokylin.store.task.Output;
 import io.trinokylin.store.task.Task;
@@ -106,11 +108,23 @@ final class Passes {
                 .tables();
     }
 
-    /** Merges a table's files if it has more than so many. */
-    StoredTable settle(String name, Output.Target target, StoredTable table, int mostFiles) {
-        return table.files().size() <= mostFiles
+    /** Merges a table's files, if it has several. */
+    StoredTable settle(String name, Output.Target target, StoredTable table) {
+        return table.files().size() <= 1
                 ? table
                 : rollUp(name, target.in(table), "true", List.of(target)).getFirst();
+    }
+
+    /** Merges those of a growing table's files that fill one of the {@link Tiers}. */
+    StoredTable compact(String name, Output.Target target, StoredTable table) {
+        List<DataFile> merged = Tiers.files(table.files());
+        return new StoredTable(
+                        table.dimensions(),
+                        table.states(),
+                        table.files().stream()
+                                .filter(file -> !merged.contains(file))
+                                .toList())
+                .plus(settle(name, target, new StoredTable(table.dimensions(), table.states(), merged)));
     }
 
     /**
@@ -139,7 +153,7 @@ final class Passes {
             IntStream.range(0, family.size())
                     .forEach(index -> tables.put(
                             family.get(index),
-                            index == 0 ? written.get(index) : settle(name, family.get(index), written.get(index), 1)));
+                            index == 0 ? written.get(index) : settle(name, family.get(index), written.get(index))));
         });
         return tables;
     }

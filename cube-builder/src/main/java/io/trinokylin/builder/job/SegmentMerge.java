@@ -50,8 +50,7 @@ final class SegmentMerge {
                                 concat(
                                         segments,
                                         segment -> requireNonNull(
-                                                segment.summaries().get(id))),
-                                1));
+                                                segment.summaries().get(id)))));
             }
         });
 

@@ -34,8 +34,6 @@ import java.util.stream.Stream;
 
 /** Carries out the {@link UpdatePlan} of one segment. */
 final class SegmentUpdate {
-    /** Appended rows are kept in files of their own until a cuboid has this many. */
-    private static final int MOST_FILES = 4;
 
     private final FactPass facts;
     private final SavedCube cube;
@@ -127,23 +125,21 @@ final class SegmentUpdate {
                 (target, added) -> grown.put(
                         target,
                         facts.passes()
-                                .settle(
+                                .compact(
                                         step,
                                         target,
-                                        requireNonNull(tables.get(target)).plus(added),
-                                        MOST_FILES)));
+                                        requireNonNull(tables.get(target)).plus(added))));
         Map<String, StoredTable> keys = new HashMap<>();
         Maps.filterKeys(Summaries.of(cube), segment.summaries()::containsKey)
                 .forEach((id, target) -> keys.put(
                         id,
                         facts.passes()
-                                .settle(
+                                .compact(
                                         step,
                                         target,
                                         requireNonNull(segment.summaries().get(id))
                                                 .plus(requireNonNull(
-                                                        read.summaries().get(id))),
-                                        MOST_FILES)));
+                                                        read.summaries().get(id))))));
         return finish(
                 segment.fingerprint(),
                 Stream.concat(files.stream(), read.files().stream()).toList(),

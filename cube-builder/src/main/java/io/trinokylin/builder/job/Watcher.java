@@ -24,7 +24,7 @@ public record Watcher(Store store, JobService jobs, Consumer<Job> ended, Consume
 
     /**
      * Runs a project's queued jobs, and syncs its cubes at an interval and whenever the metastore reports a change to
-     * their tables.
+     * their tables. It deletes unused files at the same interval.
      */
     public void watch(String project, Duration interval, Optional<MetastoreEvents> events) throws InterruptedException {
         Set<String> due = new HashSet<>();
@@ -42,6 +42,9 @@ public record Watcher(Store store, JobService jobs, Consumer<Job> ended, Consume
                     due.clear();
                     cubes.forEach(cube -> survive(() -> sync(cube, due)));
                 });
+            }
+            if (all) {
+                survive(jobs::collectGarbage);
             }
             nextRound = all ? Instant.now().plus(interval) : nextRound;
         }

@@ -10,7 +10,9 @@ import io.trinokylin.builder.source.SourceState;
 import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.db.SavedCube;
 import io.trinokylin.store.job.JobRequest;
+import io.trinokylin.store.measure.StateKind;
 import io.trinokylin.store.model.Cuboid;
+import io.trinokylin.store.model.RefreshPolicy;
 import io.trinokylin.store.model.TimeAxis;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.segment.TimeSpan;
@@ -211,7 +213,24 @@ public final class JobPlanner {
                 .toList();
     }
 
+    /** Returns whether the ranges that this request builds are left to sync to merge. */
+    public boolean buildsTiers() {
+        RefreshPolicy policy = cube.cube().refresh();
+        // A merge would make top-N lists inexact, and keep rows beyond their retention.
+        return request.action() == JobRequest.Action.SYNC
+                && settings.get(Setting.SEGMENT_SIZE).isEmpty()
+                && policy.autoMerge().isEmpty()
+                && policy.retention().isEmpty()
+                && cube.cube().states().stream().noneMatch(state -> state.kind() == StateKind.TOP);
+    }
+
     private List<Action> autoMerge() {
+        List<Segment> tier = buildsTiers()
+                ? Tiers.segments(segments, (left, right) -> Merges.compatible(cube, left, right))
+                : List.of();
+        if (!tier.isEmpty() && mergeObstacle(tier).isEmpty()) {
+            return List.of(new Action.Merge(tier, tier.size() + " small segments fill a tier"));
+        }
         return Housekeeping.nextMerge(
                         cube.cube().refresh(), segments, (left, right) -> Merges.compatible(cube, left, right))
                 .filter(run -> mergeObstacle(run).isEmpty())

@@ -34,6 +34,11 @@ public record Setting<T>(String name, String defaultText, String description, Fu
             "",
             "Builds are cut into segments this long, such as month; unset, each gap is one segment",
             optional(Interval::parsePositive));
+    public static final Setting<Optional<Interval>> KEEP_UNUSED = new Setting<>(
+            "keep_unused",
+            "",
+            "How long sync and watch keep files that nothing needs; unset, 1d with PostgreSQL and 1m with SQLite",
+            optional(Interval::parsePositive));
     public static final Setting<Interval> LEASE = new Setting<>(
             "lease",
             "20s",
@@ -67,6 +72,7 @@ public record Setting<T>(String name, String defaultText, String description, Fu
             MAX_RUNNING_JOBS,
             PARALLEL_SEGMENTS,
             SEGMENT_SIZE,
+            KEEP_UNUSED,
             LEASE,
             CLIENT_TAGS,
             NOTIFY_ON,

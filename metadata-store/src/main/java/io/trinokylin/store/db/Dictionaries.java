@@ -38,6 +38,7 @@ public final class Dictionaries {
         database.revise(handle -> {
             Jobs.check(handle, lease);
             checkState(find(handle, id).equals(base), "The dictionary of %s has changed", encoded.sql());
+            Segments.revise(handle, cube);
             Directories.release(handle, id);
             Directories.use(
                     handle,
@@ -73,6 +74,7 @@ public final class Dictionaries {
                     cube.project(),
                     cube.name());
             deleteAll(handle, cube.id());
+            Segments.revise(handle, cube);
         });
     }
 

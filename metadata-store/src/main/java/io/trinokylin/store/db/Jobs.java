@@ -23,6 +23,9 @@ public final class Jobs {
     /** Jobs that have finished or were discarded are deleted once so many newer ones exist. */
     static final int KEPT = 10_000;
 
+    /** A cube may be synced every minute, so only this many of its finished syncs are kept. */
+    static final int KEPT_SYNCS = 100;
+
     private static final String BACK_OF_QUEUE = "(SELECT coalesce(max(queue_position), 0) + 1 FROM jobs)";
     private static final JsonCodec<JobRequest> CODEC = jsonCodec(JobRequest.class);
     private static final String ACTIVE = "status IN ('NEW', 'PENDING', 'RUNNING')";
@@ -71,10 +74,23 @@ public final class Jobs {
                 cube.name(),
                 CODEC.toJson(request),
                 System.currentTimeMillis());
-        String old = "FROM jobs WHERE id <= ? AND status IN ('FINISHED', 'DISCARDED')";
-        handle.execute("DELETE FROM job_steps WHERE job_id IN (SELECT id " + old + ")", id - KEPT);
-        handle.execute("DELETE " + old, id - KEPT);
+        prune(handle, "id <= ? AND status IN ('FINISHED', 'DISCARDED')", id - KEPT);
+        if (request.action() == JobRequest.Action.SYNC) {
+            prune(
+                    handle,
+                    "id IN (SELECT id FROM jobs WHERE project = ? AND cube_name = ? AND request = ? AND status = 'FINISHED' ORDER BY id DESC LIMIT ? OFFSET ?)",
+                    cube.project(),
+                    cube.name(),
+                    CODEC.toJson(request),
+                    KEPT,
+                    KEPT_SYNCS - 1);
+        }
         return get(handle, id);
+    }
+
+    private static void prune(Handle handle, String where, Object... arguments) {
+        handle.execute("DELETE FROM job_steps WHERE job_id IN (SELECT id FROM jobs WHERE " + where + ")", arguments);
+        handle.execute("DELETE FROM jobs WHERE " + where, arguments);
     }
 
     /** Returns a cube's jobs that are running or waiting, in the order in which they run. */

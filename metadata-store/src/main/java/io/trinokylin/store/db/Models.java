@@ -1,6 +1,7 @@
 package io.trinokylin.store.db;
 
 import static io.airlift.json.JsonCodec.jsonCodec;
+import static java.util.stream.Collectors.toSet;
 
 import io.airlift.json.JsonCodec;
 import io.trinokylin.store.BadInputException;
@@ -11,6 +12,7 @@ import io.trinokylin.store.model.Model;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 
@@ -31,6 +33,20 @@ public final class Models {
     /** Returns the models of every project. */
     public List<SavedModel> all() {
         return database.read(handle -> select(handle, ""));
+    }
+
+    /** Returns the models of every project, without fetching them if an earlier answer still holds. */
+    public List<SavedModel> all(List<SavedModel> earlier) {
+        Set<List<Object>> known = earlier.stream()
+                .flatMap(model -> model.cubes().stream()
+                        .map(cube -> List.<Object>of(cube.id(), model.version(), cube.online(), cube.broken())))
+                .collect(toSet());
+        Set<List<Object>> current = database.read(handle -> handle.select(
+                        "SELECT c.id, m.version, c.online, c.broken FROM models m JOIN cubes c ON c.project = m.project AND c.model = m.name")
+                .map((row, _) -> List.<Object>of(
+                        row.getString(1), row.getLong(2), row.getBoolean(3), Optional.ofNullable(row.getString(4))))
+                .set());
+        return current.equals(known) ? earlier : all();
     }
 
     public List<SavedModel> list(String project) {
@@ -109,7 +125,7 @@ public final class Models {
                                     .formatted(owner, cube.name()));
                 });
         handle.execute(
-                "INSERT INTO cubes VALUES (?, ?, ?, ?, ?, NULL) ON CONFLICT (project, name) DO UPDATE SET broken = NULL",
+                "INSERT INTO cubes VALUES (?, ?, ?, ?, ?, NULL, 0) ON CONFLICT (project, name) DO UPDATE SET broken = NULL",
                 Ids.random(),
                 project,
                 model.name(),

@@ -4,7 +4,10 @@ import static com.google.common.base.Preconditions.checkState;
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.airlift.json.JsonCodec.jsonCodec;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toCollection;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.airlift.json.JsonCodec;
@@ -12,23 +15,31 @@ import io.trinokylin.store.BadInputException;
 import io.trinokylin.store.job.Lease;
 import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.segment.SegmentFault;
+import io.trinokylin.store.segment.SourceFile;
 import io.trinokylin.store.time.TimeRange;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
+import org.jspecify.annotations.Nullable;
 
 /** The published segments. */
 public final class Segments {
     private static final JsonCodec<Segment> CODEC = jsonCodec(Segment.class);
 
-    private static final int IDS_PER_QUERY = 500;
+    static final int IDS_PER_QUERY = 500;
 
     private final Database database;
+    private final FileLists fileLists;
 
-    Segments(Database database) {
+    Segments(Database database, FileLists fileLists) {
         this.database = database;
+        this.fileLists = fileLists;
     }
 
     /** Returns a cube's segments, oldest first. */
@@ -41,13 +52,7 @@ public final class Segments {
         Map<String, Segment> known = new HashMap<>(Maps.uniqueIndex(earlier, Segment::id));
         return database
                 .read(handle -> {
-                    if (known.isEmpty()) {
-                        return handle.select("SELECT content FROM segments WHERE cube_id = ?", cubeId)
-                                .mapTo(String.class)
-                                .map(CODEC::fromJson)
-                                .list();
-                    }
-                    // A segment may be replaced between the two statements, so the ids are read until all of them are
+                    // A segment may be replaced between two statements, so the ids are read until all of them are
                     // known.
                     List<String> ids = ids(handle, cubeId);
                     for (; !known.keySet().containsAll(ids); ids = ids(handle, cubeId)) {
@@ -56,11 +61,7 @@ public final class Segments {
                                         .filter(id -> !known.containsKey(id))
                                         .toList(),
                                 IDS_PER_QUERY)) {
-                            handle.createQuery("SELECT content FROM segments WHERE id IN (<ids>)")
-                                    .bindList("ids", batch)
-                                    .mapTo(String.class)
-                                    .map(CODEC::fromJson)
-                                    .forEach(segment -> known.put(segment.id(), segment));
+                            fetch(handle, batch).forEach(segment -> known.put(segment.id(), segment));
                         }
                     }
                     return ids.stream().map(id -> requireNonNull(known.get(id))).toList();
@@ -68,6 +69,47 @@ public final class Segments {
                 .stream()
                 .sorted(Segment.BY_TIME)
                 .toList();
+    }
+
+    private List<Segment> fetch(Handle handle, List<String> ids) {
+        List<Segment> segments = new ArrayList<>();
+        for (Map.Entry<Segment, List<String>> row : handle.createQuery(
+                        "SELECT content, file_lists FROM segments WHERE id IN (<ids>)")
+                .bindList("ids", ids)
+                .map((found, _) -> Map.entry(CODEC.fromJson(found.getString(1)), pieces(found.getString(2))))
+                .list()) {
+            Segment segment = row.getKey();
+            Optional<List<SourceFile>> files =
+                    row.getValue().isEmpty() ? Optional.of(segment.files()) : fileLists.read(handle, row.getValue());
+            files.map(segment::withFiles).ifPresent(segments::add);
+            if (files.isEmpty() && !piecesOf(handle, segment.id()).isEmpty()) {
+                throw new StoreException("The store lacks the list of files of segment " + segment.name(), null);
+            }
+        }
+        return segments;
+    }
+
+    private static List<String> pieces(@Nullable String ids) {
+        return Splitter.on(',').omitEmptyStrings().splitToList(requireNonNullElse(ids, ""));
+    }
+
+    private static List<String> piecesOf(Handle handle, String segmentId) {
+        return pieces(handle.select("SELECT coalesce(file_lists, '') FROM segments WHERE id = ?", segmentId)
+                .mapTo(String.class)
+                .findOne()
+                .orElse(""));
+    }
+
+    /** Returns, by the id of each cube, a number that rises when its segments or its dictionaries change. */
+    public Map<String, Long> revisions() {
+        return database.read(handle -> handle.select("SELECT id, revision FROM cubes")
+                .map((row, _) -> Map.entry(row.getString(1), row.getLong(2)))
+                .collect(toImmutableMap(Map.Entry::getKey, Map.Entry::getValue)));
+    }
+
+    /** Raises a cube's revision, and returns whether the cube is still there. */
+    static boolean revise(Handle handle, SavedCube cube) {
+        return handle.execute("UPDATE cubes SET revision = revision + 1 WHERE id = ?", cube.id()) == 1;
     }
 
     /** Returns the faults of all cubes' segments, by their ids. */
@@ -95,20 +137,22 @@ public final class Segments {
     public void publish(Lease lease, SavedCube cube, List<Segment> removed, List<Segment> added) {
         database.revise(handle -> {
             Jobs.check(handle, lease);
-            if (handle.select("SELECT count(*) FROM cubes WHERE id = ?", cube.id())
-                            .mapTo(int.class)
-                            .one()
-                    == 0) {
+            if (!revise(handle, cube)) {
                 throw new StoreException(
                         "Cube %s was dropped or redefined while the job ran".formatted(cube.name()), null);
             }
-            removed.forEach(
-                    segment -> checkState(delete(handle, segment.id()), "Segment %s is already gone", segment.name()));
-            added.forEach(segment -> insert(handle, cube, segment));
+            Set<String> unused = removed.stream()
+                    .flatMap(segment -> piecesOf(handle, segment.id()).stream())
+                    .collect(toCollection(HashSet::new));
+            removed.forEach(segment ->
+                    checkState(deleteRow(handle, segment.id()), "Segment %s is already gone", segment.name()));
+            added.forEach(segment -> insert(handle, cube, segment, unused));
+            FileLists.delete(handle, unused);
         });
     }
 
-    private static void insert(Handle handle, SavedCube cube, Segment segment) {
+    /** Inserts a segment. The pieces of its list of files that it finds among the unused ones are no longer that. */
+    private static void insert(Handle handle, SavedCube cube, Segment segment, Set<String> unused) {
         Long start =
                 segment.range().map(range -> TimeRange.toMillis(range.start())).orElse(null);
         Long end = segment.range().map(range -> TimeRange.toMillis(range.end())).orElse(null);
@@ -123,12 +167,15 @@ public final class Segments {
             throw new BadInputException(
                     "Segment %s would overlap another segment of cube %s".formatted(segment.name(), cube.name()));
         }
-        handle.createUpdate("INSERT INTO segments VALUES (?, ?, ?, ?, ?, NULL)")
+        List<String> pieces = FileLists.write(handle, cube.id(), segment, unused);
+        pieces.forEach(unused::remove);
+        handle.createUpdate("INSERT INTO segments VALUES (?, ?, ?, ?, ?, NULL, ?)")
                 .bind(0, segment.id())
                 .bind(1, cube.id())
                 .bind(2, start)
                 .bind(3, end)
-                .bind(4, CODEC.toJson(segment))
+                .bind(4, CODEC.toJson(segment.withFiles(List.of())))
+                .bind(5, String.join(",", pieces))
                 .execute();
         Directories.use(handle, segment.id(), segment.directories());
     }
@@ -139,7 +186,12 @@ public final class Segments {
                 .list();
     }
 
-    static boolean delete(Handle handle, String id) {
+    static void delete(Handle handle, String id) {
+        FileLists.delete(handle, piecesOf(handle, id));
+        deleteRow(handle, id);
+    }
+
+    private static boolean deleteRow(Handle handle, String id) {
         Directories.release(handle, id);
         return handle.execute("DELETE FROM segments WHERE id = ?", id) == 1;
     }

@@ -20,6 +20,7 @@ public final class Store implements AutoCloseable {
 
     private final StoreAddress address;
     private final Database database;
+    private final FileLists fileLists = new FileLists();
     private volatile boolean created;
 
     public Store(StoreAddress address) {
@@ -89,7 +90,7 @@ public final class Store implements AutoCloseable {
     }
 
     public Segments segments() {
-        return new Segments(database);
+        return new Segments(database, fileLists);
     }
 
     public Dictionaries dictionaries() {

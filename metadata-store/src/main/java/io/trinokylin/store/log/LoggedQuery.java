@@ -17,6 +17,7 @@ import java.util.Set;
  * @param answer the cube and the cuboids that were read, if any
  * @param read the structured form of {@code answer}, for all the query's aggregations
  * @param reason why the table was read from Hive, if it was
+ * @param remainderShare about what share of the rows Hive gave, if it gave a cube's remainder
  */
 public record LoggedQuery(
         String queryId,
@@ -27,7 +28,8 @@ public record LoggedQuery(
         @JsonProperty("demand") Optional<QueryRequirements> requirements,
         Optional<String> answer,
         Optional<Set<Read>> read,
-        Optional<String> reason) {
+        Optional<String> reason,
+        Optional<Double> remainderShare) {
     /** A cuboid of a cube, by their ids. */
     public record Read(String cube, String cuboid) {}
 
@@ -36,6 +38,17 @@ public record LoggedQuery(
         return log.stream()
                 .flatMap(query -> query.read().orElse(Set.of()).stream())
                 .collect(ImmutableMultiset.toImmutableMultiset());
+    }
+
+    /**
+     * Returns the share of the rows that Hive gave. It is not known for a query that also has a scan which no cube
+     * answers.
+     */
+    public Optional<Double> sourceShare() {
+        if (answer.isEmpty() || reason.isEmpty()) {
+            return Optional.of(answer.isEmpty() ? 1.0 : 0.0);
+        }
+        return remainderShare;
     }
 
     public String outcome() {

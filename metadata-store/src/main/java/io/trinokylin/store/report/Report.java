@@ -41,8 +41,16 @@ public record Report<T>(List<Field<T>> fields) {
 
     /** Adds a column of numbers from 0 to 1, rounded to four places. */
     public Report<T> fraction(String name, ToDoubleFunction<T> value) {
+        return optionalFraction(name, item -> Optional.of(value.applyAsDouble(item)));
+    }
+
+    public Report<T> optionalFraction(String name, Function<T, Optional<Double>> value) {
         return with(new Field<>(
-                name, Double.class, item -> (double) Math.round(value.applyAsDouble(item) * 1e4) / 1e4));
+                name,
+                Double.class,
+                item -> value.apply(item)
+                        .map(share -> (double) Math.round(share * 1e4) / 1e4)
+                        .orElse(null)));
     }
 
     public Report<T> flag(String name, Predicate<T> value) {

@@ -38,7 +38,8 @@ public final class Reports {
             .text("outcome", LoggedQuery::outcome)
             .optional("shape", LoggedQuery::shape)
             .optional("answer", LoggedQuery::answer)
-            .optional("reason", LoggedQuery::reason);
+            .optional("reason", LoggedQuery::reason)
+            .optionalFraction("source_share", LoggedQuery::sourceShare);
 
     /** A cube with its segments. */
     public record CubeRow(SavedCube cube, List<Segment> segments) {

@@ -31,6 +31,7 @@ import java.util.stream.Stream;
  *     {@link Bucketing#summaryId} their time buckets
  * @param bounds by dimension id, and by {@link Bounds#ofValues}
  * @param excluded ids of the cuboids that a user chose not to have here, and that sync therefore does not build
+ * @param tiered whether sync chose its range, and so may merge it with its neighbours
  */
 public record Segment(
         String id,
@@ -43,7 +44,8 @@ public record Segment(
         Map<String, Bounds> bounds,
         List<StoredTable> cuboids,
         List<String> excluded,
-        Instant builtAt) {
+        Instant builtAt,
+        boolean tiered) {
     public static final int FILE_FORMAT = 2;
 
     /** Oldest first, with the undated segment last. */
@@ -70,7 +72,8 @@ public record Segment(
                 bounds,
                 cuboids,
                 excluded,
-                Instant.now());
+                Instant.now(),
+                false);
     }
 
     public static Segment reserve(Optional<TimeRange> range) {
@@ -129,6 +132,39 @@ public record Segment(
 
     public Set<String> directories() {
         return dataFiles().map(DataFile::directory).collect(toImmutableSet());
+    }
+
+    /** Returns the segment, under the same id, with another list of files. */
+    public Segment withFiles(List<SourceFile> others) {
+        return new Segment(
+                id,
+                fileFormat,
+                range,
+                fingerprint,
+                others,
+                lookups,
+                summaries,
+                bounds,
+                cuboids,
+                excluded,
+                builtAt,
+                tiered);
+    }
+
+    public Segment asTiered() {
+        return new Segment(
+                id,
+                fileFormat,
+                range,
+                fingerprint,
+                files,
+                lookups,
+                summaries,
+                bounds,
+                cuboids,
+                excluded,
+                builtAt,
+                true);
     }
 
     public Segment withCuboids(List<StoredTable> newCuboids, List<String> newExcluded) {

@@ -21,3 +21,13 @@ ALTER TABLE directories RENAME COLUMN damaged TO reported;
 
 UPDATE job_steps SET result = NULL;
 DELETE FROM tasks;
+
+-- It rises when the cube's segments or dictionaries change, so that a reader fetches no other cube's.
+ALTER TABLE cubes ADD COLUMN revision BIGINT NOT NULL DEFAULT 0;
+
+-- A segment's source files, in pieces that its next version shares. A segment of format 1 has them in its content.
+ALTER TABLE segments ADD COLUMN file_lists TEXT;
+CREATE TABLE file_lists (
+    id TEXT PRIMARY KEY,
+    content TEXT NOT NULL
+);

@@ -3,6 +3,8 @@ package io.trinokylin.store.db;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Sets;
+import io.trinokylin.store.Ids;
 import io.trinokylin.store.job.Job;
 import io.trinokylin.store.job.JobRequest;
 import io.trinokylin.store.job.JobStatus;
@@ -12,23 +14,30 @@ import io.trinokylin.store.model.Cube;
 import io.trinokylin.store.model.Model;
 import io.trinokylin.store.model.RefreshPolicy;
 import io.trinokylin.store.model.TableName;
+import io.trinokylin.store.segment.Content;
 import io.trinokylin.store.segment.DataFile;
 import io.trinokylin.store.segment.Segment;
+import io.trinokylin.store.segment.SourceFile;
 import io.trinokylin.store.segment.StoredTable;
+import io.trinokylin.store.segment.TimeSpan;
 import io.trinokylin.store.task.Task;
 import io.trinokylin.store.time.TimeRange;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -167,6 +176,67 @@ class StoreTest {
         assertThat(store.jobs().claim(build, LONG, 9)).isEmpty();
         long again = submit(cube, JobRequest.Action.PURGE);
         assertThat(store.jobs().queue("p", "a")).extracting(Job::id).containsExactly(purge, build, again);
+    }
+
+    @Test
+    void aCubeKeepsOnlyItsLastSyncs() {
+        SavedCube cube = save("a", 0);
+        for (int job = 0; job < Jobs.KEPT_SYNCS + 5; job++) {
+            store.jobs()
+                    .end(
+                            store.jobs()
+                                    .claim(
+                                            submit(cube, job == 0 ? JobRequest.Action.BUILD : JobRequest.Action.SYNC),
+                                            LONG,
+                                            1)
+                                    .orElseThrow(),
+                            Optional.empty());
+        }
+        assertThat(store.jobs().list("p", 1000))
+                .extracting(Job::id)
+                .hasSize(Jobs.KEPT_SYNCS + 1)
+                .contains(1L, Jobs.KEPT_SYNCS + 5L);
+    }
+
+    private Set<String> fileLists() throws SQLException {
+        Set<String> ids = new HashSet<>();
+        try (Connection connection = DriverManager.getConnection(store.address().url());
+                ResultSet rows = connection.createStatement().executeQuery("SELECT id FROM file_lists")) {
+            while (rows.next()) {
+                ids.add(rows.getString(1));
+            }
+        }
+        return ids;
+    }
+
+    @Test
+    void anAppendedFileChangesOnePieceOfItsSegmentAndNoOtherCube() throws SQLException {
+        SavedCube cube = save("a", 0);
+        SavedCube other = save("b", 0);
+        Lease lease = store.jobs()
+                .claim(submit(cube, JobRequest.Action.SYNC), LONG, 1)
+                .orElseThrow();
+        String directory = store.directories().allocate(lease);
+        List<SourceFile> files = IntStream.range(0, 2000)
+                .mapToObj(
+                        number -> new SourceFile(Ids.digest(List.of("" + number)), "", TimeSpan.UNDATED, Content.EMPTY))
+                .toList();
+        Segment first = segment(1, 2, directory).withFiles(files.subList(0, 1999));
+        store.segments().publish(lease, cube, List.of(), List.of(first));
+        Set<String> before = fileLists();
+        List<SavedModel> models = store.models().all();
+
+        Segment second = segment(1, 2, directory).withFiles(files);
+        store.segments().publish(lease, cube, List.of(first), List.of(second));
+        assertThat(before).hasSizeGreaterThan(5);
+        assertThat(Sets.symmetricDifference(before, fileLists())).hasSizeBetween(1, 2);
+        assertThat(store.segments().list(cube.id())).containsExactly(second);
+        assertThat(store.segments().revisions()).isEqualTo(Map.of(cube.id(), 2L, other.id(), 0L));
+        assertThat(store.models().all(models)).isSameAs(models);
+
+        store.models().drop("p", "a");
+        assertThat(store.models().all(models)).hasSize(1);
+        assertThat(fileLists()).isEmpty();
     }
 
     @Test

@@ -27,6 +27,8 @@ public final class Benchmark implements Callable<Integer> {
         FALL_THROUGH,
         DASHBOARD,
         EVENTS,
+        LIVE,
+        APPENDS,
         INCREMENT,
         DAYS,
         DICTIONARY,
@@ -73,6 +75,8 @@ public final class Benchmark implements Callable<Integer> {
                     case FALL_THROUGH -> new QuerySuites(bench).fallThrough();
                     case DASHBOARD -> new QuerySuites(bench).dashboard();
                     case EVENTS -> new EventsSuite(bench).run();
+                    case LIVE -> new LiveSuite(bench).run();
+                    case APPENDS -> new AppendsSuite(bench).run();
                     case INCREMENT -> new BuildSuites(bench).increment();
                     case DAYS -> new BuildSuites(bench).days();
                     case DICTIONARY -> new BuildSuites(bench).dictionary();

@@ -2,6 +2,9 @@ package io.trinokylin.testing.benchmark;
 
 import io.trinokylin.builder.demo.NamedSql;
 import io.trinokylin.store.Sql;
+import java.nio.file.Files;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 
 /** A warehouse of events and orders in the schema dw, its models, and queries in the shapes that BI tools write. */
@@ -19,6 +22,15 @@ public final class Events {
                 .filter(line -> line.startsWith("CREATE"))
                 .map(Sql::statement)
                 .toList();
+    }
+
+    /** Creates the tables with 12 million events, unless an earlier run has. */
+    static void load(Bench bench) throws SQLException {
+        if (Files.notExists(bench.product().home().resolve("data/warehouse/dw/events"))) {
+            try (Connection connection = bench.kylin("auto").connect()) {
+                Bench.execute(connection, tables(40));
+            }
+        }
     }
 
     public static String model(String name) {

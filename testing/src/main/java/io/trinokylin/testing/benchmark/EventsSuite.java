@@ -7,7 +7,6 @@ import io.trinokylin.builder.demo.NamedSql;
 import io.trinokylin.builder.demo.Timing;
 import io.trinokylin.builder.trino.Endpoint;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -19,7 +18,7 @@ import java.util.regex.Pattern;
  * dimension.
  */
 record EventsSuite(Bench bench) {
-    private static final int SCALE = 40;
+
     private static final Map<String, String> AGGREGATES = ImmutableMap.of(
             "count",
             "count(*)",
@@ -35,11 +34,7 @@ record EventsSuite(Bench bench) {
             "SELECT CAST(dt AS timestamp(3)), %s FROM dw.events WHERE dt >= '2026-12-10' AND dt < '2026-12-31' GROUP BY dt";
 
     void run() throws SQLException, IOException {
-        if (Files.notExists(bench.product().home().resolve("data/warehouse/dw/events"))) {
-            bench.execute(Events.tables(SCALE).stream()
-                    .filter(sql -> sql.matches("CREATE (SCHEMA|(TABLE|VIEW) dw\\.(dim_country|gen|events) ).*"))
-                    .toList());
-        }
+        Events.load(bench);
         bench.use("events", Events.model("events"));
         System.out.printf(ENGLISH, "%nBringing the cube up to date took %.1f s.%n", bench.run("build", "events"));
 

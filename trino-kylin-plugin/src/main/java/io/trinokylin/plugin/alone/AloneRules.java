@@ -196,7 +196,18 @@ public record AloneRules(
                 .toList();
         List<BuiltSegment> fresh =
                 context.freshness().of(cube, query, binding).whole().segments();
-        if (fresh.isEmpty() || join.frozen() || !join.derivable()) {
+        // The scan may give rows that the model's filter drops, and with them keys that no segment has.
+        if (fresh.isEmpty()
+                || join.frozen()
+                || !join.derivable()
+                || (cube.model().filter().isPresent()
+                        && !context.freshness()
+                                .isCurrent(
+                                        query.sources().getLast(),
+                                        requireNonNull(fresh.getLast()
+                                                .segment()
+                                                .lookups()
+                                                .get(join.id()))))) {
             throw new NoMatch(
                     NoMatch.Stage.JOINS,
                     "no snapshot is known to equal %s, so the join needs the planner add-on",

@@ -1,10 +1,11 @@
 package io.trinokylin.plugin.catalog;
 
-import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.SetMultimap;
 import io.trinokylin.store.db.SavedCube;
@@ -12,25 +13,37 @@ import io.trinokylin.store.db.SavedModel;
 import io.trinokylin.store.db.Store;
 import io.trinokylin.store.model.TableName;
 import io.trinokylin.store.segment.StoredTable;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
 /** The store's models and segments at one revision. */
 public final class CatalogState {
-    static final CatalogState EMPTY = new CatalogState(Optional.empty(), List.of(), List.of(), Set.of());
+    static final CatalogState EMPTY =
+            new CatalogState(Optional.empty(), List.of(), List.of(), Set.of(), Map.of(), Set.of());
 
     private final Optional<Store.Identity> info;
     private final List<SavedModel> models;
     private final List<BuiltCube> cubes;
     private final Set<String> reported;
+    private final Map<String, Long> revisions;
+    private final Set<String> faulty;
     private final ListMultimap<TableName, BuiltCube> byFact;
     private final SetMultimap<TableName, BuiltCube> byTable = LinkedHashMultimap.create();
 
     private CatalogState(
-            Optional<Store.Identity> info, List<SavedModel> models, List<BuiltCube> cubes, Set<String> reported) {
+            Optional<Store.Identity> info,
+            List<SavedModel> models,
+            List<BuiltCube> cubes,
+            Set<String> reported,
+            Map<String, Long> revisions,
+            Set<String> faulty) {
+        this.revisions = revisions;
+        this.faulty = faulty;
         this.info = info;
         this.reported = reported;
         this.models = models;
@@ -40,37 +53,47 @@ public final class CatalogState {
         cubes.forEach(cube -> cube.model().joins().forEach(join -> byTable.put(join.table(), cube)));
     }
 
-    /** Returns the store as it is now, which is this snapshot if nothing has changed. */
-    CatalogState refresh(Store store) {
-        // The revision is read first. A change during the reads that follow then causes another refresh.
+    /**
+     * Returns the store as it is now, which is this snapshot if nothing has changed. It fetches only what has.
+     *
+     * @param onChange runs once the store has answered that something has
+     */
+    CatalogState refresh(Store store, Runnable onChange) {
+        // The revisions are read first. A change during the reads that follow then causes another refresh.
         Optional<Store.Identity> current = store.info();
         if (current.equals(info)) {
             return this;
         }
-        Map<String, List<BuiltSegment>> earlier =
-                cubes.stream().collect(toImmutableMap(cube -> cube.saved().id(), BuiltCube::segments));
-        List<SavedModel> saved = store.models().all();
-        Set<String> faulty = store.segments().faults().keySet();
-        return new CatalogState(
-                current,
-                saved,
-                saved.stream()
-                        .flatMap(model -> model.cubes().stream())
-                        .map(cube -> {
-                            List<BuiltSegment> known = earlier.getOrDefault(cube.id(), List.of());
-                            return new BuiltCube(
+        onChange.run();
+        Map<String, Long> newRevisions = store.segments().revisions();
+        Map<String, BuiltCube> earlier =
+                Maps.uniqueIndex(cubes, cube -> cube.saved().id());
+        List<SavedModel> saved = store.models().all(models);
+        Set<String> newFaulty = store.segments().faults().keySet();
+        List<BuiltCube> built = new ArrayList<>();
+        for (SavedCube cube :
+                saved.stream().flatMap(model -> model.cubes().stream()).toList()) {
+            BuiltCube known = earlier.get(cube.id());
+            List<BuiltSegment> segments = known == null ? List.of() : known.segments();
+            boolean same = known != null
+                    && known.saved().equals(cube)
+                    && newFaulty.equals(faulty)
+                    && Objects.equals(newRevisions.get(cube.id()), revisions.get(cube.id()));
+            built.add(
+                    same
+                            ? requireNonNull(known)
+                            : new BuiltCube(
                                     cube,
                                     store
                                             .segments()
-                                            .list(cube.id(), Lists.transform(known, BuiltSegment::segment))
+                                            .list(cube.id(), Lists.transform(segments, BuiltSegment::segment))
                                             .stream()
-                                            .filter(segment -> !faulty.contains(segment.id()))
+                                            .filter(segment -> !newFaulty.contains(segment.id()))
                                             .toList(),
-                                    known,
-                                    dictionaries(store, cube));
-                        })
-                        .toList(),
-                store.directories().reported());
+                                    segments,
+                                    dictionaries(store, cube)));
+        }
+        return new CatalogState(current, saved, built, store.directories().reported(), newRevisions, newFaulty);
     }
 
     /** A dictionary only grows, so one that is read after the segments has all their numbers. */

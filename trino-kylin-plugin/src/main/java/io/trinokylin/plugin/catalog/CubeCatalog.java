@@ -40,6 +40,9 @@ public final class CubeCatalog {
     private volatile CatalogState snapshot = CatalogState.EMPTY;
     private volatile long checkedAt = System.nanoTime() - RECENT.toNanos();
     private volatile @Nullable StoreException trouble;
+    /** Whether the store has answered, and a change is being fetched from it. */
+    private volatile boolean fetching;
+
     private @Nullable Future<CatalogState> queued;
 
     @Inject
@@ -94,7 +97,8 @@ public final class CubeCatalog {
     }
 
     /**
-     * Returns a snapshot that has every change made before this call.
+     * Returns a snapshot that has every change made before this call or, while a large change is being fetched, the one
+     * before it. That gives right rows too, since its segments are checked against the source.
      *
      * @param patient whether the caller would rather wait than do without
      * @throws StoreException if the store cannot be reached
@@ -110,6 +114,9 @@ public final class CubeCatalog {
         } catch (ExecutionException e) {
             throw (StoreException) requireNonNull(e.getCause());
         } catch (TimeoutException e) {
+            if (fetching && !patient) {
+                return snapshot;
+            }
             throw report(new StoreException("The store does not answer in time", e));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -131,7 +138,7 @@ public final class CubeCatalog {
         }
         try {
             long started = System.nanoTime();
-            CatalogState current = snapshot.refresh(store);
+            CatalogState current = snapshot.refresh(store, () -> fetching = true);
             snapshot = current;
             checkedAt = started;
             trouble = null;
@@ -139,6 +146,8 @@ public final class CubeCatalog {
         } catch (RuntimeException e) {
             throw report(
                     e instanceof StoreException known ? known : new StoreException("Cannot read the store: " + e, e));
+        } finally {
+            fetching = false;
         }
     }
 

@@ -23,6 +23,7 @@ import io.trinokylin.plugin.measure.Accumulators;
 import io.trinokylin.plugin.planning.BucketIndexes;
 import io.trinokylin.plugin.planning.CubePlanner;
 import io.trinokylin.plugin.planning.DryRun;
+import io.trinokylin.plugin.planning.LookupComparisons;
 import io.trinokylin.plugin.planning.StorageChecks;
 import io.trinokylin.plugin.pushdown.CubeSplits;
 import io.trinokylin.plugin.pushdown.Pushdowns;
@@ -73,6 +74,7 @@ public final class KylinModule extends AbstractConfigurationAwareModule {
                 FileChecks.class,
                 InputPageSource.Factory.class,
                 KylinMetadata.Factory.class,
+                LookupComparisons.class,
                 LookupKeys.class,
                 ModelViews.class,
                 Pushdowns.class,

@@ -11,13 +11,16 @@ import io.trinokylin.plugin.match.CubeAnswer;
 import io.trinokylin.plugin.query.Aggregation;
 import io.trinokylin.plugin.query.NoMatch;
 import io.trinokylin.plugin.query.RedactedSql;
+import io.trinokylin.plugin.query.SourceShare;
 import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.store.log.LoggedQuery;
 import io.trinokylin.store.model.TableName;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** What became of each fact table of one query. */
@@ -27,6 +30,8 @@ public final class Outcomes {
     private final Map<TableName, String> rawReads = new HashMap<>();
 
     private final Map<TableName, String> declined = new HashMap<>();
+    private final Map<TableName, SourceShare> shares = new HashMap<>();
+    private final Set<TableName> readWhole = new HashSet<>();
     private boolean addOnCalled;
     private int matchingErrors;
 
@@ -97,11 +102,26 @@ public final class Outcomes {
                 : "the query does not aggregate it";
     }
 
+    /** Notes an answer that the add-on may keep. */
+    public synchronized void offered(CubeAnswer answer) {
+        if (answer.share().source() > 0) {
+            shares.put(answer.cube().model().fact(), answer.share());
+        }
+    }
+
+    /** Returns how much of a table a partial answer leaves to the source, in words. */
+    public synchronized String describeShare(TableName fact) {
+        return shares.containsKey(fact) ? ", about %s of its rows".formatted(shares.get(fact)) : "";
+    }
+
     public synchronized void answered(CubeAnswer answer) {
         answers.put(answer.cube().model().fact(), answer);
     }
 
-    public synchronized void readRaw(TableName fact, String reason) {
+    public synchronized void readRaw(TableName fact, String reason, boolean isRemainder) {
+        if (!isRemainder) {
+            readWhole.add(fact);
+        }
         rawReads.put(fact, reason);
     }
 
@@ -128,7 +148,10 @@ public final class Outcomes {
                             answer.map(_ -> answers.get(fact).stream()
                                     .flatMap(CubeAnswer::cuboidsRead)
                                     .collect(toSet())),
-                            Optional.ofNullable(rawReads.get(fact)));
+                            Optional.ofNullable(rawReads.get(fact)),
+                            Optional.ofNullable(shares.get(fact))
+                                    .filter(_ -> rawReads.containsKey(fact) && !readWhole.contains(fact))
+                                    .map(SourceShare::fraction));
                 })
                 .toList();
     }

@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import com.google.inject.Inject;
 import io.airlift.log.Logger;
 import io.airlift.stats.CounterStat;
+import io.airlift.stats.DistributionStat;
 import io.airlift.stats.TimeStat;
 import io.trinokylin.plugin.catalog.CubeCatalog;
 import io.trinokylin.store.db.QueryLog;
@@ -36,6 +37,7 @@ public final class QueryRecorder {
     private final TimeStat hits = new TimeStat(MILLISECONDS);
     private final TimeStat partialHits = new TimeStat(MILLISECONDS);
     private final TimeStat misses = new TimeStat(MILLISECONDS);
+    private final DistributionStat sourcePerMille = new DistributionStat();
     private final CounterStat matchingErrors = new CounterStat();
     private final CounterStat dropped = new CounterStat();
 
@@ -48,6 +50,7 @@ public final class QueryRecorder {
     public void record(LoggedQuery query) {
         TimeStat times = query.answer().isEmpty() ? misses : query.reason().isEmpty() ? hits : partialHits;
         times.add((double) query.millis(), MILLISECONDS);
+        query.remainderShare().ifPresent(share -> sourcePerMille.add(Math.round(share * 1000)));
         if (!pending.offer(query)) {
             dropped.update(1);
         }
@@ -75,6 +78,13 @@ public final class QueryRecorder {
     @Nested
     public TimeStat getPartialHits() {
         return partialHits;
+    }
+
+    /** The thousandths of their rows that partial hits took from the source. */
+    @Managed
+    @Nested
+    public DistributionStat getSourcePerMille() {
+        return sourcePerMille;
     }
 
     @Managed

@@ -14,6 +14,7 @@ import io.trinokylin.plugin.catalog.BuiltSegment;
 import io.trinokylin.plugin.query.Edges;
 import io.trinokylin.plugin.query.NoMatch;
 import io.trinokylin.plugin.query.Remainder;
+import io.trinokylin.plugin.query.SourceShare;
 import io.trinokylin.plugin.source.FileListing;
 import io.trinokylin.plugin.source.Partitioning;
 import io.trinokylin.store.segment.Content;
@@ -38,6 +39,8 @@ import java.util.stream.Stream;
  * could see and the source would not give.
  */
 public final class Coverage {
+    private static final long MOST_FOOTER_BYTES = 4096;
+
     private final BuiltCube cube;
     private final Partitioning partitioning;
     private final Predicate<Optional<TimeRange>> mayMatch;
@@ -223,5 +226,49 @@ public final class Coverage {
                     partly ? held : List.of());
         }
         return remainder.build();
+    }
+
+    /** Returns how {@link #remainder} divides the rows. New files are taken to be as dense as those that were built. */
+    public SourceShare share(Set<BuiltSegment> used, List<Edges> edges) {
+        TupleDomain<String> intact = intactPartitions();
+        // A small file is mostly its footer.
+        long footer = Math.min(
+                MOST_FOOTER_BYTES,
+                listing.files().values().stream()
+                                .mapToLong(FileListing.File::bytes)
+                                .min()
+                                .orElse(1)
+                        - 1);
+        long inCube = 0;
+        long outside = 0;
+        long sourceBytes = 0;
+        double builtRows = 0;
+        double builtBytes = 0;
+        double newBytes = 0;
+        for (FileListing.File file : listing.files().values()) {
+            List<BuiltCube.Holder> holders = cube.holders(file.version());
+            boolean left = holders.isEmpty();
+            for (BuiltCube.Holder holder : holders) {
+                long rows = holder.file().content().rows();
+                builtRows += (double) rows;
+                if (used.contains(holder.segment()) && partitioning.includes(intact, file.partition())) {
+                    inCube += rows;
+                } else if (mayMatch.test(holder.segment().segment().range())) {
+                    outside += rows;
+                    left = true;
+                }
+            }
+            sourceBytes += left ? file.bytes() : 0;
+            if (holders.isEmpty()) {
+                newBytes += (double) (file.bytes() - footer);
+            } else {
+                builtBytes += (double) (file.bytes() - footer);
+            }
+        }
+        long inEdges = Math.min(inCube, edges.stream().mapToLong(Edges::rows).sum());
+        return new SourceShare(
+                (double) (inCube - inEdges),
+                (double) (outside + inEdges) + newBytes * builtRows / Math.max(1, builtBytes),
+                sourceBytes);
     }
 }

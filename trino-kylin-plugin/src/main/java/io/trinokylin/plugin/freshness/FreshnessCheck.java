@@ -23,10 +23,12 @@ import io.trinokylin.store.model.Join;
 import io.trinokylin.store.model.Model;
 import io.trinokylin.store.segment.LookupVersion;
 import io.trinokylin.store.segment.SchemaFingerprint;
+import io.trinokylin.store.segment.Segment;
 import io.trinokylin.store.time.Interval;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -37,11 +39,28 @@ public final class FreshnessCheck {
     private final Source source;
     private final SourceLister lister;
     private final LookupPruning.Keys lookupKeys;
+    private final LookupChanges lookupChanges;
     private final TypeManager types;
     private final IdentityHashMap<ConnectorTableHandle, SourceTable> tables = new IdentityHashMap<>();
     private final Map<Object, FileListing> listings = new HashMap<>();
 
-    public FreshnessCheck(Source source, SourceLister lister, LookupPruning.Keys lookupKeys, TypeManager types) {
+    /** Compares a lookup's rows, once its files have changed. */
+    public interface LookupChanges {
+        /**
+         * Returns whether each of a segment's rows is known to find in the listed files what it found when it was
+         * built.
+         */
+        boolean findsSameRows(
+                BuiltCube cube, Join join, Segment segment, ConnectorTableHandle scan, FileListing listing);
+    }
+
+    public FreshnessCheck(
+            Source source,
+            SourceLister lister,
+            LookupPruning.Keys lookupKeys,
+            LookupChanges lookupChanges,
+            TypeManager types) {
+        this.lookupChanges = lookupChanges;
         this.source = source;
         this.lister = lister;
         this.lookupKeys = lookupKeys;
@@ -74,10 +93,20 @@ public final class FreshnessCheck {
         Optional<Duration> grace = cube.cube().refresh().gracePeriod().map(Interval::typicalLength);
         LookupPruning pruning =
                 grace.isPresent() ? unpruned : LookupPruning.of(cube, binding, partitioning, lookupKeys, types);
-        Comparison comparison = new Comparison(
-                cube, binding, pruning, new Request(visible.scan(), visible.table(), pruning.partitions()), lookups);
+        Function<LookupPruning, Comparison> compared = partitions -> new Comparison(
+                cube,
+                binding,
+                partitions,
+                new Request(visible.scan(), visible.table(), partitions.partitions()),
+                lookups,
+                lookupChanges);
+        Comparison comparison = compared.apply(pruning);
         if (grace.isEmpty()) {
-            return compare(comparison, Map.of());
+            Freshness verdict = compare(comparison, Map.of());
+            // A lookup that has changed may have keys for other partitions than its snapshot has.
+            return verdict instanceof Freshness.Stale && !pruning.equals(unpruned)
+                    ? compare(compared.apply(unpruned), Map.of())
+                    : verdict;
         }
         Map<Object, FileListing> recalled = new HashMap<>();
         comparison
@@ -89,8 +118,17 @@ public final class FreshnessCheck {
         return verdict instanceof Freshness.Fresh || recalled.isEmpty() ? verdict : compare(comparison, Map.of());
     }
 
+    /** Returns whether a snapshot was taken of the very files that a lookup has now. */
+    public boolean isCurrent(StarQuery.Table lookup, LookupVersion built) {
+        Request request = request(lookup);
+        listings.putAll(lister.list(source, listings.containsKey(request.key()) ? List.of() : List.of(request)));
+        return built.holdsFor(
+                requireNonNull(listings.get(request.key())).digest(),
+                request.table().fingerprint());
+    }
+
     /**
-     * Returns whether the query's own transaction sees all the files of a remainder. A listing that it shared with
+     * * Returns whether the query's own transaction sees all the files of a remainder. A listing that it shared with
      * other queries may be a moment older.
      */
     public boolean canRead(StarQuery.Table fact, Remainder remainder) {
@@ -128,7 +166,12 @@ public final class FreshnessCheck {
      * since its key was unique.
      */
     private record Comparison(
-            BuiltCube cube, Binding binding, LookupPruning pruning, Request fact, Map<Join, Request> lookups) {
+            BuiltCube cube,
+            Binding binding,
+            LookupPruning pruning,
+            Request fact,
+            Map<Join, Request> lookups,
+            LookupChanges changes) {
         Stream<Request> requests() {
             return Stream.concat(Stream.of(fact), lookups.values().stream());
         }
@@ -143,7 +186,8 @@ public final class FreshnessCheck {
             for (Map.Entry<Join, Request> lookup : lookups.entrySet()) {
                 Join join = lookup.getKey();
                 SchemaFingerprint fingerprint = lookup.getValue().table().fingerprint();
-                String version = listings.apply(lookup.getValue()).digest();
+                FileListing listing = listings.apply(lookup.getValue());
+                String version = listing.digest();
                 LookupVersion pruner = pruning.snapshots().get(join);
                 if (pruner != null && !pruner.holdsFor(version, fingerprint)) {
                     return stale(
@@ -152,7 +196,17 @@ public final class FreshnessCheck {
                 }
                 for (BuiltSegment segment : coverage.segments()) {
                     LookupVersion built = segment.segment().lookups().get(join.id());
-                    if (built == null || !(join.frozen() || built.holdsFor(version, fingerprint))) {
+                    boolean holds = built != null
+                            && (join.frozen()
+                                    || built.holdsFor(version, fingerprint)
+                                    || (built.fingerprint().holdsIn(fingerprint)
+                                            && changes.findsSameRows(
+                                                    cube,
+                                                    join,
+                                                    segment.segment(),
+                                                    lookup.getValue().scan(),
+                                                    listing)));
+                    if (!holds) {
                         return stale(
                                 "lookup %s has changed since segment %s was built. Run: cube-builder sync %s",
                                 join.table(),

@@ -17,6 +17,7 @@ import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorMetadata;
+import io.trino.spi.connector.ConnectorPageSourceProvider;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.ConnectorTableHandle;
@@ -51,6 +52,7 @@ final class HiveFormat implements SourceFormat {
     record Properties(Map<String, String> values) {}
 
     private final ConnectorSplitManager splits;
+    private final ConnectorPageSourceProvider pageSources;
     private final HiveTransactionManager transactions;
     private final String configuredSettings;
     private final Optional<String> perUserStorage;
@@ -58,11 +60,13 @@ final class HiveFormat implements SourceFormat {
     @Inject
     HiveFormat(
             ConnectorSplitManager splits,
+            ConnectorPageSourceProvider pageSources,
             HiveTransactionManager transactions,
             HiveConfig config,
             OrcReaderConfig orcConfig,
             Properties properties) {
         this.splits = splits;
+        this.pageSources = pageSources;
         this.transactions = transactions;
         this.configuredSettings = "orc zone %s, legacy zone ids %s, parquet zone %s, rcfile zone %s"
                 .formatted(
@@ -178,5 +182,10 @@ final class HiveFormat implements SourceFormat {
     @Override
     public boolean isWholeColumn(ColumnHandle column) {
         return ((HiveColumnHandle) column).isBaseColumn();
+    }
+
+    @Override
+    public ConnectorPageSourceProvider pageSources() {
+        return pageSources;
     }
 }

@@ -132,7 +132,10 @@ public record BucketResolver(Routes routes, Index index, Evaluation evaluation) 
                         match.edges(),
                         division.edges().isEmpty()
                                 ? List.of()
-                                : List.of(new Edges(bucketing.column(), division.edgeValues()))),
+                                : List.of(new Edges(
+                                        bucketing.column(),
+                                        division.edgeValues(),
+                                        BucketDivision.rows(division.edges())))),
                 concat(match.buckets(), List.of(describe(bucketing, key.type(), division))));
     }
 

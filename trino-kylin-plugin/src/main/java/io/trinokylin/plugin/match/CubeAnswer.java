@@ -9,6 +9,7 @@ import io.trinokylin.plugin.expr.Expr;
 import io.trinokylin.plugin.query.Aggregation;
 import io.trinokylin.plugin.query.DictionaryScan;
 import io.trinokylin.plugin.query.Remainder;
+import io.trinokylin.plugin.query.SourceShare;
 import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.plugin.read.CubeSplit;
 import io.trinokylin.plugin.read.Reading;
@@ -30,7 +31,8 @@ import java.util.stream.Stream;
  * A cube's answer to an aggregation. It is pinned: whatever is published later, the query reads these files.
  *
  * @param buckets says which time buckets it reads, if it relies on them
- * @param remainder the rows that it leaves to the source
+ * @param remainder the rows that it leaves to the engine to read from the source
+ * @param share counts those, and any that the roll-up has already taken from the source
  * @param dictionaries those that number the values in the bitmaps that it returns
  */
 public record CubeAnswer(
@@ -41,6 +43,7 @@ public record CubeAnswer(
         List<Choice> choices,
         List<String> buckets,
         List<Remainder> remainder,
+        SourceShare share,
         List<DictionaryScan> dictionaries) {
     private static final int LISTED = 4;
 
@@ -97,7 +100,8 @@ public record CubeAnswer(
     public String describe() {
         return describeCuboids() + " segments="
                 + abbreviate(Lists.transform(choices, choice -> choice.segment().name()))
-                + buckets.stream().map(text -> " buckets=" + text).collect(joining());
+                + buckets.stream().map(text -> " buckets=" + text).collect(joining())
+                + (share.source() > 0 ? " source=" + share : "");
     }
 
     public String describeCuboids() {

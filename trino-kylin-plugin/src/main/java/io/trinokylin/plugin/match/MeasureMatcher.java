@@ -140,7 +140,7 @@ public final class MeasureMatcher {
     }
 
     /** Returns what an aggregate adds up, in the form that a top_n measure has for it. */
-    private static Optional<Expr> summand(Aggregate call) {
+    public static Optional<Expr> summand(Aggregate call) {
         Optional<Expr> argument = call.arguments().stream().findFirst();
         if (call.distinct() || !call.function().equals("count")) {
             return argument.filter(_ -> !call.distinct() && call.function().equals("sum"));

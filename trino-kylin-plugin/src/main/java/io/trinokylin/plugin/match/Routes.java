@@ -226,7 +226,7 @@ public final class Routes {
             return exact(expression);
         }
         if (bucketingOf(apply).isEmpty()) {
-            return dimension(apply).or(fromArguments(apply, this::of));
+            return whole(apply).or(fromArguments(apply, this::of));
         }
         return exact(apply)
                 .or(hasOtherDimension(apply) ? fromArguments(apply, this::of) : NONE)
@@ -241,12 +241,16 @@ public final class Routes {
                 case Expr.Literal literal -> _ -> Optional.of(literal);
                 case Field field when field.inFiles() -> stored(field.name(), field);
                 case Field field -> dimension(field).or(equalKey(field)).or(derived(field));
-                case Apply apply ->
-                    dimension(apply).or(unmatched(apply)).or(element(apply)).or(fromArguments(apply, this::exact));
+                case Apply apply -> whole(apply).or(fromArguments(apply, this::exact));
             };
             exact.put(expression, route);
         }
         return route;
+    }
+
+    /** Returns the route to a call that needs none to its arguments. */
+    private Route whole(Apply apply) {
+        return dimension(apply).or(unmatched(apply)).or(element(apply));
     }
 
     private static Route fromArguments(Apply apply, Function<Expr, Route> routes) {

@@ -1,6 +1,6 @@
 package io.trinokylin.plugin.planning;
 
-import static java.util.Comparator.comparingInt;
+import static java.util.Comparator.comparingDouble;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
@@ -30,6 +30,8 @@ import io.trinokylin.plugin.match.Routes;
 import io.trinokylin.plugin.query.Aggregation;
 import io.trinokylin.plugin.query.NoMatch;
 import io.trinokylin.plugin.query.Remainder;
+import io.trinokylin.plugin.query.ResultShape;
+import io.trinokylin.plugin.query.SourceShare;
 import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.plugin.scan.LookupKeys;
 import io.trinokylin.plugin.source.Source;
@@ -50,6 +52,7 @@ public record CubePlanner(
         CubeCatalog catalog,
         SourceLister lister,
         LookupKeys lookupKeys,
+        LookupComparisons comparisons,
         StorageChecks storage,
         BucketIndexes buckets,
         TypeManager types) {
@@ -91,6 +94,8 @@ public record CubePlanner(
                         source,
                         lister,
                         (join, conditions) -> lookupKeys.matching(source.session(), join, conditions),
+                        (cube, join, segment, scan, listing) ->
+                                comparisons.findsSameRows(source, cube, join, segment, scan, listing),
                         types));
     }
 
@@ -132,7 +137,9 @@ public record CubePlanner(
                             () -> strategy.answer(
                                     context, new Candidate(cube, binding, query, aggregation, bucketings)));
                     answer.ifPresent(answers::add);
-                    if (answer.filter(found -> found.remainder().isEmpty() && found.rowsRead() <= FEW_ROWS)
+                    if (answer.filter(found -> found.share().source() == 0
+                                    && found.remainder().isEmpty()
+                                    && found.rowsRead() <= FEW_ROWS)
                             .isPresent()) {
                         break;
                     }
@@ -141,7 +148,10 @@ public record CubePlanner(
         }
         return new Decision(
                 answers.stream()
-                        .min(comparingInt(CubeAnswer::remainderFiles).thenComparingDouble(CubeAnswer::rowsRead)),
+                        .min(comparingDouble(
+                                        (CubeAnswer answer) -> answer.share().source())
+                                .thenComparingInt(CubeAnswer::remainderFiles)
+                                .thenComparingDouble(CubeAnswer::rowsRead)),
                 attempts.nearestMiss());
     }
 
@@ -194,7 +204,7 @@ public record CubePlanner(
                         "the query splits some of its time buckets. They are %s",
                         String.join("; ", match.buckets()));
             }
-            return checked(context, candidate, match, List.of());
+            return checked(context, candidate, match, List.of(), SourceShare.NONE);
         });
     }
 
@@ -242,11 +252,16 @@ public record CubePlanner(
             if (match.choices().isEmpty()) {
                 throw new NoMatch(NoMatch.Stage.FRESHNESS, "it has none of the query's rows as they are now");
             }
-            return checked(
-                    context,
-                    candidate,
-                    match,
-                    coverage.remainder(Sets.difference(Set.copyOf(segments), match.skipped()), match.edges(), types));
+            Set<BuiltSegment> used = Sets.difference(Set.copyOf(segments), match.skipped());
+            SourceShare share = coverage.share(used, match.edges());
+            if (share.isNearlyAll()) {
+                throw new NoMatch(
+                        NoMatch.Stage.OUTGROWN,
+                        "it lacks about %s of the rows, so Hive alone is cheaper. Run: cube-builder sync %s",
+                        share.toString(),
+                        candidate.cube().saved().name());
+            }
+            return checked(context, candidate, match, coverage.remainder(used, match.edges(), types), share);
         };
         try {
             return matcher.match(segments, false, acceptor);
@@ -302,16 +317,28 @@ public record CubePlanner(
     }
 
     /** Returns the answer if it is worth giving, and can be given without failing. */
-    private CubeAnswer checked(QueryContext context, Candidate candidate, Match match, List<Remainder> remainder)
+    private CubeAnswer checked(
+            QueryContext context, Candidate candidate, Match match, List<Remainder> remainder, SourceShare share)
             throws NoMatch {
+        boolean completes = candidate.aggregation().shape().kind() == ResultShape.Kind.TOP && !remainder.isEmpty();
         CubeAnswer answer = new CubeAnswer(
                 candidate.query(),
                 candidate.aggregation(),
                 candidate.cube().saved(),
-                match.rollup(),
+                completes
+                        ? TopRemainder.addTo(
+                                match.rollup(),
+                                storage.rollups(),
+                                context.source(),
+                                candidate.query(),
+                                candidate.aggregation(),
+                                remainder,
+                                share)
+                        : match.rollup(),
                 match.choices(),
                 match.buckets(),
-                remainder,
+                completes ? List.of() : remainder,
+                remainder.isEmpty() ? SourceShare.NONE : share,
                 DictionaryScans.of(candidate.cube(), candidate.aggregation(), match, types));
         Cost.checkCheaperThanSource(answer);
         storage.checkReadable(

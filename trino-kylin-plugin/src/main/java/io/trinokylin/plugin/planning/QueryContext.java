@@ -128,15 +128,16 @@ public final class QueryContext {
         if (usage == CubeUsage.OFF || known == null || known.withFact(table).isEmpty()) {
             return;
         }
-        outcomes.readRaw(table, refusal.orElseGet(() -> outcomes.loggedReason(table, isRemainder)));
+        outcomes.readRaw(table, refusal.orElseGet(() -> outcomes.loggedReason(table, isRemainder)), isRemainder);
         if (required()) {
             throw new TrinoException(
                     KylinErrorCode.KYLIN_CUBE_REQUIRED,
                     ErrorCodes.CUBE_REQUIRED_PREFIX
-                            + "query would read %s%s from Hive: %s"
+                            + "query would read %s%s from Hive%s: %s"
                                     .formatted(
                                             isRemainder ? "a part of " : "",
                                             table,
+                                            isRemainder ? outcomes.describeShare(table) : "",
                                             refusal.orElseGet(() -> outcomes.fullReason(table, isRemainder))));
         }
     }

@@ -3,6 +3,7 @@ package io.trinokylin.plugin.pushdown;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trinokylin.offer.Offer;
 import io.trinokylin.offer.Reply;
+import io.trinokylin.plugin.match.CubeAnswer;
 import io.trinokylin.plugin.planning.CubePlanner;
 import io.trinokylin.plugin.planning.QueryContext;
 import io.trinokylin.plugin.query.Aggregation;
@@ -10,6 +11,7 @@ import io.trinokylin.plugin.query.NoMatch;
 import io.trinokylin.plugin.query.ResultShape;
 import io.trinokylin.plugin.query.StarQuery;
 import io.trinokylin.store.model.TableName;
+import java.util.Optional;
 
 /** The add-on's offer of an aggregation, which a cube answers or refuses. */
 final class OfferPushdown extends StarPushdown {
@@ -37,12 +39,18 @@ final class OfferPushdown extends StarPushdown {
         CubePlanner.Decision decision = offer instanceof Offer.Part
                 ? planner.part(context, query, aggregation)
                 : planner.whole(context, query, aggregation);
-        if (decision.answer().isPresent()) {
-            return CubeHandle.of(decision.answer().get());
-        }
         boolean partPossible = decision.nearestMiss()
                 .filter(miss -> miss.stage() == NoMatch.Stage.PARTIAL)
                 .isPresent();
+        // The connector completes a top-N itself.
+        Optional<CubeAnswer> answer = decision.answer()
+                .or(() -> partPossible && offer instanceof Offer.Top
+                        ? planner.part(context, query, aggregation).answer()
+                        : Optional.empty());
+        if (answer.isPresent()) {
+            context.outcomes().offered(answer.get());
+            return CubeHandle.of(answer.get());
+        }
         return new RefusedHandle(new Reply.Refusal(
                 partPossible,
                 decision.nearestMiss()

@@ -116,7 +116,12 @@ public record Pushdowns(CubePlanner planner, CubeSplits splits, Evaluator.Factor
                         isSurvey(session)
                                 ? "without the planner add-on, Trino offers the connector no aggregation of this shape"
                                 : "Trino does not offer this expression to connectors whole, so no query could match it. CASE and IF need the planner add-on; lambdas, TRY and catalog functions are never offered");
-            case CubeHandle cube -> context.outcomes().answered(cube.answer());
+            case CubeHandle cube -> {
+                context.outcomes().answered(cube.answer());
+                if (cube.answer().share().source() > 0) {
+                    context.checkRawRead(cube.answer().cube().model().fact(), true);
+                }
+            }
             case ScanWrapper wrapper ->
                 validateRawScan(session, context, wrapper.scan(), table instanceof RemainderHandle);
             case KylinHandle _ -> {}

@@ -1,11 +1,15 @@
 package io.trinokylin.plugin.pushdown;
 
+import static io.trino.spi.expression.StandardFunctions.EQUAL_OPERATOR_FUNCTION_NAME;
+
+import com.google.common.collect.Lists;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trinokylin.offer.Reply;
 import io.trinokylin.plugin.build.CapturedHandle;
 import io.trinokylin.plugin.explain.Outcomes;
 import io.trinokylin.plugin.expr.Condition;
 import io.trinokylin.plugin.expr.Expr;
+import io.trinokylin.plugin.expr.Exprs;
 import io.trinokylin.plugin.expr.SqlWriter;
 import io.trinokylin.plugin.planning.QueryContext;
 import io.trinokylin.plugin.query.Aggregation;
@@ -70,10 +74,17 @@ final class ViewPushdown extends StarPushdown {
         List<String> predicates = new ArrayList<>();
         for (Condition condition : conditions) {
             if (!condition.demandsOneRow()) {
-                predicates.add(sql(condition.toPredicate().orElseThrow(() -> unwritable(condition))));
+                predicates.add(sql(onColumns(condition.toPredicate().orElseThrow(() -> unwritable(condition)))));
             }
         }
         return predicates;
+    }
+
+    /** Drops the casts that only widen a key, so that the join is on the lookup's own column. */
+    private static Expr onColumns(Expr predicate) {
+        return predicate instanceof Expr.Apply equal && equal.calls(EQUAL_OPERATOR_FUNCTION_NAME)
+                ? new Expr.Apply(equal.function(), Lists.transform(equal.arguments(), Exprs::unwiden), equal.type())
+                : predicate;
     }
 
     private static String sql(Expr expression) throws NoMatch {

@@ -14,7 +14,9 @@ public final class NoMatch extends Exception {
         CUBOIDS,
         FRESHNESS,
         /** The cube fits, and holds a part of the rows that the query needs. */
-        PARTIAL
+        PARTIAL,
+        /** That part is too small to be worth reading. */
+        OUTGROWN
     }
 
     private final Stage stage;

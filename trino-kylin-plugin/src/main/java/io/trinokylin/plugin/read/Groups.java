@@ -65,6 +65,7 @@ final class Groups {
             // An aggregation without keys has its one row even when nothing is read.
             table.add(new int[0][], 1);
             accumulators.forEach(accumulator -> accumulator.grow(1));
+            rollup.sourceState().ifPresent(list -> accumulators.getFirst().merge(new int[1], List.of(list)));
         }
     }
 

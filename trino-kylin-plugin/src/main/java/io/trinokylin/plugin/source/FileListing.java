@@ -1,6 +1,10 @@
 package io.trinokylin.plugin.source;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import io.trinokylin.store.model.TableName;
 import io.trinokylin.store.segment.LookupVersion;
+import io.trinokylin.store.task.Task;
 import java.util.Map;
 
 /**
@@ -22,5 +26,13 @@ public record FileListing(Map<String, File> files, String digest, long listedAt)
 
     public static FileListing of(Map<String, File> files, long listedAt) {
         return new FileListing(files, LookupVersion.versionOf(files.keySet()), listedAt);
+    }
+
+    /** Returns all the listed files, for a scan to be pinned to. */
+    public Task.Pin pin(TableName table) {
+        return new Task.Pin(
+                table,
+                files.keySet(),
+                files.values().stream().map(File::partition).collect(toImmutableSet()));
     }
 }

@@ -3,6 +3,7 @@ package io.trinokylin.plugin.source;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorMetadata;
+import io.trino.spi.connector.ConnectorPageSourceProvider;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.ConnectorTableHandle;
@@ -25,6 +26,8 @@ public interface SourceFormat {
     ConnectorMetadata metadata(ConnectorTransactionHandle transaction, ConnectorSession session);
 
     ConnectorSplitManager splitManager();
+
+    ConnectorPageSourceProvider pageSources();
 
     /** Does some reading in a transaction of its own, which has nothing cached. */
     <T> T inNewTransaction(ConnectorSession session, Function<ConnectorTransactionHandle, T> work);

@@ -2,6 +2,7 @@ package io.trinokylin.plugin.system;
 
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
+import static io.trino.spi.type.DoubleType.DOUBLE;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.stream.Collectors.toMap;
 
@@ -105,6 +106,9 @@ public final class SystemTables {
     private static Type type(Class<?> kind) {
         if (kind == Long.class) {
             return BIGINT;
+        }
+        if (kind == Double.class) {
+            return DOUBLE;
         }
         return kind == Boolean.class ? BOOLEAN : VARCHAR;
     }

@@ -56,6 +56,7 @@ class FreshnessCheckTest {
                 new Source(source, null, Offers.TRINO.getDefaultSession().toConnectorSession()),
                 lister,
                 (_, _) -> Domain.singleValue(DATE, LocalDate.of(2024, 1, 5).toEpochDay()),
+                (_, _, _, _, listing) -> listing.files().containsKey("/same rows"),
                 Offers.TYPES);
     }
 
@@ -158,10 +159,24 @@ class FreshnessCheckTest {
                 TimestampType.TIMESTAMP_MILLIS, TimeRange.toMillis(LocalDateTime.of(2024, 1, 9, 12, 0)) * 1000);
         assertThat(coverage.remainder(
                         Set.copyOf(coverage.segments()),
-                        List.of(new Edges(cube.bucketings().getFirst().column(), noon)),
+                        List.of(new Edges(cube.bucketings().getFirst().column(), noon, 1000)),
                         Offers.TYPES))
                 .map(scan -> scan.files().versions() + " " + scan.filter().isAll())
                 .containsExactlyInAnyOrder("[" + B + "] false", "[2024-01-09/new] true");
+    }
+
+    @Test
+    void theSourcesShareCountsNewFilesLostPartitionsAndEdges() throws NoMatch {
+        BuiltCube cube = shop().build();
+        StarQuery query = Offers.of(ALL).query();
+        source.files.put("sales", "2024-01-09/new");
+        Coverage coverage =
+                newQuery().of(cube, query, Binding.of(query, cube.model())).usable();
+        assertThat(coverage.share(Set.copyOf(coverage.segments()), List.of())).hasToString("25%");
+        assertThat(coverage.share(Set.of(coverage.segments().getLast()), List.of()))
+                .hasToString("75%");
+        assertThat(coverage.share(Set.copyOf(coverage.segments()), List.of(new Edges(null, null, 200_000))))
+                .hasToString("30%");
     }
 
     @Test
@@ -171,7 +186,11 @@ class FreshnessCheckTest {
         assertThat(verdict(cube, ALL)).isEqualTo("fresh in 2");
         assertThat(verdict(cube, JOINED)).startsWith("stale: lookup s.days has changed since segment");
         assertThat(verdict(cube, JOINED + " WHERE mon = 1"))
-                .startsWith("stale: lookup s.days has changed since the last build");
+                .startsWith("stale: lookup s.days has changed since segment");
+        source.files.put("days", "/same rows");
+        assertThat(verdict(cube, JOINED + " WHERE mon = 1"))
+                .as("The old snapshot prunes nothing")
+                .isEqualTo("fresh in 2");
         source.fingerprint = new SchemaFingerprint("another zone", Map.of());
         assertThat(verdict(cube, ALL)).startsWith("stale: the columns of s.sales");
         assertThat(verdict(cube.offline(), ALL)).startsWith("stale: it is offline");

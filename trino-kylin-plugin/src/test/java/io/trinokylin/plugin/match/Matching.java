@@ -6,6 +6,7 @@ import io.trinokylin.plugin.catalog.BuiltCube;
 import io.trinokylin.plugin.query.Aggregation;
 import io.trinokylin.plugin.query.NoMatch;
 import io.trinokylin.plugin.query.ResultShape;
+import io.trinokylin.plugin.query.SourceShare;
 import java.util.List;
 
 /** Matches SQL with a cube, without a server. */
@@ -45,6 +46,7 @@ final class Matching {
                     match.choices(),
                     List.of(),
                     List.of(),
+                    SourceShare.NONE,
                     List.of());
             Cost.checkCheaperThanSource(answer);
             return answer.describeCuboids().replace("cube=c cuboid=", "") + " in "
