@@ -57,7 +57,7 @@ launch() {
   local directory=$1
   shift
   build_if_needed
-  exec "$JAVA_HOME/bin/java" -XX:+UseSerialGC ${jvm_option:-} --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
+  exec "$JAVA_HOME/bin/java" -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
     -Dtrino-kylin.product="$product" -cp "$product/$directory/*" "$@"
 }
 
