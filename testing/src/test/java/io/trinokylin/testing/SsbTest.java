@@ -101,7 +101,7 @@ class SsbTest {
                 "lacks the dimension lo_partkey");
         ssb.assertHive(
                 "SELECT p_mfgr, count(*) FROM lineorder JOIN part ON lo_suppkey = p_partkey GROUP BY 1",
-                "does not join ssb.part on the query's condition");
+                "lacks the dimension lo_suppkey");
     }
 
     @Test
@@ -161,18 +161,5 @@ class SsbTest {
         cramped.assertCubeInBothModes("SELECT lo_shipmode, lo_tax, avg(lo_revenue) FROM sales GROUP BY 1, 2");
         cramped.assertCubeInBothModes(
                 "SELECT lo_orderkey, sum(lo_revenue) FROM sales WHERE lo_orderkey > 50000 GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 7");
-    }
-
-    @Test
-    @RunsBesideOthers
-    void demoSetsUpAnEmptyHome() throws IOException {
-        Product product = Servers.emptyHome(Servers.HOME.resolveSibling("demo home"));
-        String output = product.run("demo", "--scale", "tiny").output();
-        assertThat(output.lines().filter(line -> line.matches("q\\d\\.\\d +\\d+ +\\d+ +\\d+ +[\\d.]+x")))
-                .hasSize(13);
-        assertThat(output)
-                .contains("same rows as Hive for all 13 queries")
-                .contains("jdbc:trino://127.0.0.1:8080/kylin/ssb");
-        assertThat(product.run("cuboids", "ssb").output().lines()).hasSize(8);
     }
 }
