@@ -7,7 +7,6 @@ import io.trinokylin.builder.demo.NamedSql;
 import io.trinokylin.builder.demo.Ssb;
 import io.trinokylin.testing.Fixture.Mode;
 import io.trinokylin.testing.benchmark.SsbConstants;
-import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
